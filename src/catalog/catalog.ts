@@ -17,8 +17,8 @@ import { createSampleCache } from './samples/sample-cache.js';
 import { createValueSampler, type ValueSampler } from './samples/sampler.js';
 import { openValueHints } from './samples/value-hints.js';
 import { buildCatalogView } from './search/catalog-view.js';
-import { type Embed, openEmbeddings, tableEmbeddingText } from './search/embeddings.js';
-import { listIndexedTables } from './search/indexed-table.js';
+import { type Embed, openEmbeddings } from './search/embeddings.js';
+import { listIndexedTables, tableEmbeddingText } from './search/indexed-table.js';
 import { loadTableIndex } from './search/table-index.js';
 import type { ValueSource } from './value-lookup.js';
 

@@ -13,7 +13,7 @@ import {
   knowledgeTermSchema,
   questionAnswerSchema,
 } from './entry.js';
-import { readDocument, textOf } from './read/document.js';
+import { decodeDocumentText, readDocument } from './read/document.js';
 
 interface KnowledgeFile {
   /** Its path inside the folder. */
@@ -79,7 +79,7 @@ async function readEntries({ name, path, size, problem }: KnowledgeFile): Promis
     if (!/\.ya?ml$/i.test(name))
       return [{ ...document, chunks: await readDocument(name, size, () => readFileSync(path)) }];
     if (size > maxYamlBytes) throw new Problem('notes_too_large', { name });
-    const text = await textOf(name, readFileSync(path));
+    const text = await decodeDocumentText(name, readFileSync(path));
     const { terms, pairs } = readYamlFile(inlineYaml('notes', text), knowledgeYamlSchema).value;
     return [...terms.map(createTermEntry), ...pairs.map(createQuestionAnswerEntry)].map((entry) => ({
       ...entry,

@@ -1,5 +1,6 @@
+import { sum } from '../base/distribution.js';
+import { addToGroup } from '../base/group-by.js';
 import { memoize } from '../base/memoize.js';
-import { getOrCreateList } from '../catalog/search/term-index.js';
 import {
   findCommonSynonyms,
   isChineseWord,
@@ -64,7 +65,7 @@ export function searchByKeywords(question: string, entries: readonly KnowledgeEn
   const rarity = (term: string): number =>
     Math.log(1 + chunks / (chunkCounts.get(term) || Infinity)) / Math.log(1 + chunks);
   const unitWeights = units.map(({ terms, weight }) => weight * (Math.max(...terms.map(rarity)) || unknownWordWeight));
-  const totalWeight = unitWeights.reduce((sum, unitWeight) => sum + unitWeight, 0);
+  const totalWeight = sum(unitWeights);
   const hits = found.map(({ entry, chunk, counts }): KeywordHit => {
     let [matchedWeight, words, score] = [0, 0, 0];
     for (const [at, { terms, weight }] of units.entries()) {
@@ -99,7 +100,7 @@ export const getPostings = memoize((entry: KnowledgeEntry): Postings => {
       [...chunkTitles(entry, chunk), ...chunk.headings.slice(-2), chunk.text].join('\n'),
     )) {
       if (!known.has(word)) known.set(word, toKeywords(word));
-      for (const term of known.get(word) ?? []) getOrCreateList(postings, term).push(at);
+      for (const term of known.get(word) ?? []) addToGroup(postings, term, at);
     }
   }
   return postings;

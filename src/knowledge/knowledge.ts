@@ -145,7 +145,7 @@ export function openKnowledge({ agent, folder, whoByPath, store, embed, log }: K
       ...files.map((file) => file.fingerprint),
     ].join('\n');
     if (stamp === snapshot.stamp) return snapshot;
-    const parts = new Map<string, readonly KnowledgeEntry[]>();
+    const entriesBySource = new Map<string, readonly KnowledgeEntry[]>();
     const uploaded = [...(await uploads.allVersioned()).values()];
     const storedRules = [...(await consoleRules.allVersioned()).values()];
     const revisions = new Map([
@@ -153,14 +153,14 @@ export function openKnowledge({ agent, folder, whoByPath, store, embed, log }: K
       ...storedRules.map(({ value, revision }) => [targetKey(value), revision] as const),
     ]);
     for (const { id, entry } of uploaded.map(({ value }) => value))
-      parts.set(id, snapshot.entriesBySource.get(id) ?? (await indexEntries([entry])));
+      entriesBySource.set(id, snapshot.entriesBySource.get(id) ?? (await indexEntries([entry])));
     for (const file of files)
-      parts.set(
+      entriesBySource.set(
         file.fingerprint,
         snapshot.entriesBySource.get(file.fingerprint) ?? (await indexEntries(await loadFileEntries(file, cache))),
       );
-    const entries = [...parts.values()].flat();
-    const meanings = embed && entries.length > 0 ? openSemanticSearch(entries, embed, cache, log) : undefined;
+    const entries = [...entriesBySource.values()].flat();
+    const semanticSearch = embed && entries.length > 0 ? openSemanticSearch(entries, embed, cache, log) : undefined;
     const rules = resolveReaderRules(entries, [
       ...storedRules.map(({ value }) => value),
       ...configuredReaderRules(whoByPath),
@@ -171,7 +171,7 @@ export function openKnowledge({ agent, folder, whoByPath, store, embed, log }: K
         'A `who` names nothing in the knowledge folder, so what may have been renamed is withheld',
       );
     const readers = new Map(entries.map((entry) => [entry, readersOfEntry(entry, rules)]));
-    snapshot = { stamp, entriesBySource: parts, entries, rules, revisions, readers, semanticSearch: meanings };
+    snapshot = { stamp, entriesBySource, entries, rules, revisions, readers, semanticSearch };
     return snapshot;
   }
 

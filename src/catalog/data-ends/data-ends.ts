@@ -127,11 +127,11 @@ export function createDataEnds({ access: allRows, datasource, store, now, log }:
     await store.set(key, after, monthMs);
   }
 
-  /** `patience` multiplies the time for which a reading is trusted. */
-  async function update(time: TimeColumn, request: DataEndRequest, patience: number, signal?: AbortSignal) {
+  /** `ttlFactor` multiplies the time for which a reading is trusted. */
+  async function update(time: TimeColumn, request: DataEndRequest, ttlFactor: number, signal?: AbortSignal) {
     const key = keyOf(time, request);
     const isDue = (days: KeptDays | undefined): boolean =>
-      !days || needsReading(days, request.calendar.today, (now() - days.tried.at) / patience);
+      !days || needsReading(days, request.calendar.today, (now() - days.tried.at) / ttlFactor);
     if (!key || !isDue(kept.get(key))) return;
     const before = kept.get(key);
     const run = async (): Promise<void> => {

@@ -40,7 +40,7 @@ export function judgeDataEnd(allDays: readonly DailyRows[], today: string): Data
 
 /** A few rows after an unusual gap were dated ahead when they were loaded. They do not show a later load. */
 function withoutStrayDays(days: readonly DailyRows[]): readonly DailyRows[] {
-  const usual = middle(days.map(({ rows }) => rows));
+  const usual = upperMedian(days.map(({ rows }) => rows));
   const lastFull = days.findLastIndex(({ rows }) => rows * 10 > usual);
   const stray = days.findIndex(({ day }, index) => index > lastFull && !isUsualSilence(days.slice(0, index), day));
   return stray < 0 ? days : days.slice(0, stray);
@@ -50,7 +50,8 @@ function withoutStrayDays(days: readonly DailyRows[]): readonly DailyRows[] {
 function isUsualSilence(days: readonly DailyRows[], end: string): boolean {
   const dates = days.map(({ day }) => day);
   const [first = end, last = end] = [dates[0], dates.at(-1)];
-  const showsHabit = dates.length >= minHabitDays || (dates.length > 1 && middle(days.map(({ rows }) => rows)) >= 5);
+  const showsHabit =
+    dates.length >= minHabitDays || (dates.length > 1 && upperMedian(days.map(({ rows }) => rows)) >= 5);
   // A weekday that never has rows is a day off.
   const knowsWeek = dates.length >= minHabitDays && daysBetween(first, last) >= 14;
   const weekdays = new Set(dates.map(isoWeekday));
@@ -77,17 +78,17 @@ function stopsEarly(last: DailyRows, earlier: readonly DailyRows[]): boolean {
   const peers = sameWeekday.length >= 4 ? sameWeekday : whole;
   if (peers.length < 3) return false;
   const counts = peers.map(({ rows }) => rows);
-  if (last.rows >= middle(counts)) return false;
+  if (last.rows >= upperMedian(counts)) return false;
   if (peers.some(({ firstMinute, lastMinute }) => firstMinute !== lastMinute)) {
     const minutes = peers.map(({ lastMinute }) => lastMinute);
     const earliest = lowestUsual(minutes);
-    return last.lastMinute < earliest - Math.max(60, 2 * (middle(minutes) - earliest));
+    return last.lastMinute < earliest - Math.max(60, 2 * (upperMedian(minutes) - earliest));
   }
   const fewest = lowestUsual(counts);
   return last.rows <= 0.6 * fewest && (fewest >= 10 || new Set(counts).size === 1);
 }
 
-function middle(values: readonly number[]): number {
+function upperMedian(values: readonly number[]): number {
   return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? 0;
 }
 

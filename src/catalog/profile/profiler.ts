@@ -45,6 +45,12 @@ export interface Profiler {
   cacheKey(table: Table, reader: DataReader): string | undefined;
 }
 
+/** By the position of each table and join. */
+interface PartialProfiles {
+  readonly tables: (TableProfile | undefined)[];
+  joins: ProfiledJoin[][];
+}
+
 /** How long a question waits for tables that have no profile yet. */
 const waitMs = 3000;
 
@@ -85,7 +91,7 @@ export function createProfiler(cache: ProbeCache, { valueVerdict }: SemanticMode
     declared: readonly Join[],
     reader: DataReader,
     run: ProbeRunner,
-    into: { tables: (TableProfile | undefined)[]; joins: ProfiledJoin[][] },
+    into: PartialProfiles,
   ): Promise<void> {
     const open = tables.filter(isOpenToSql(reader.guard)(reader.dialect));
     const isOpen = (name: string): boolean => open.some((table) => table.name === name);
@@ -122,7 +128,7 @@ export function createProfiler(cache: ProbeCache, { valueVerdict }: SemanticMode
           profileAhead(tables, declared, reader, signal),
         );
       const request = { reader, signal: AbortSignal.timeout(waitMs), refresh: false, onUnfinished: finishLater };
-      const found: Parameters<typeof collect>[4] = { tables: [], joins: [] };
+      const found: PartialProfiles = { tables: [], joins: [] };
       await resolveWithin(
         waitMs,
         collect(tables, declared, reader, (probe) => cache.run(probe, request), found),

@@ -1,5 +1,6 @@
 import { groupBy } from '../../base/group-by.js';
 import type { Join, Table } from '../../sql/schema.js';
+import { normalizeKeyName } from '../search/table-graph.js';
 import { type ColumnWords, type TableWords, toTableWords } from './table-words.js';
 
 interface JoinTarget {
@@ -19,7 +20,7 @@ export function suggestJoins(tables: readonly Table[]): Join[] {
   function suggest(owner: TableWords, field: ColumnWords): Join[] {
     // Try each suffix of the name: `manager_staff_id` is a `staff_id` with a role prefix.
     const tails = field.words.split(' ').map((_, at, words) => words.slice(at).join(''));
-    const named = [compactName(field.column.name), ...tails].map((name) => byName.get(name)).find(Boolean) ?? [];
+    const named = [normalizeKeyName(field.column.name), ...tails].map((name) => byName.get(name)).find(Boolean) ?? [];
     const others = [...new Set(named.map(({ target }) => target))].filter((each) => each.owner !== owner);
     const neighbours = others.filter((each) => each.owner.table.path[0] === owner.table.path[0]);
     const [target, secondTarget] = neighbours.length > 0 ? neighbours : others;
@@ -37,10 +38,10 @@ export function suggestJoins(tables: readonly Table[]): Join[] {
 function findJoinTargets(owner: TableWords): JoinTarget[] {
   const { table, fields, noun } = owner;
   const unique = [table.primaryKey, ...table.uniqueKeys].filter((key) => key.length === 1).flat();
-  const own = compactName(noun);
+  const own = normalizeKeyName(noun);
   return fields.flatMap((key) => {
     const declared = unique.includes(key.column.name);
-    const name = compactName(key.words);
+    const name = normalizeKeyName(key.words);
     const stem = name.replace(keySuffixPattern, '');
     const hasKeyName =
       name === 'id' || name === '编号' || (stem !== name && stem === own) || isInitialPlusId(name, noun);
@@ -53,13 +54,13 @@ function findJoinTargets(owner: TableWords): JoinTarget[] {
 
 /** What a column that points at it would be called, without spaces. */
 function foreignKeyNames({ owner: { noun, fields }, key }: JoinTarget): string[] {
-  const name = compactName(key.words);
+  const name = normalizeKeyName(key.words);
   const ending = keySuffixPattern.exec(name)?.[0];
-  const own = compactName(noun);
+  const own = normalizeKeyName(noun);
   if (isInitialPlusId(name, noun))
-    return fields.some(({ words }) => compactName(words) === `${own}id`) ? [name] : [name, `${own}id`];
+    return fields.some(({ words }) => normalizeKeyName(words) === `${own}id`) ? [name] : [name, `${own}id`];
   if (ending !== name) return [name];
-  if (fields.some(({ words }) => compactName(words) === own + name)) return [];
+  if (fields.some(({ words }) => normalizeKeyName(words) === own + name)) return [];
   // Also try abbreviations such as `cust_id`. The join is verified against the data later.
   const shortened = /^[a-z]{6,}$/.test(own) && !noun.includes(' ') ? [own.slice(0, 4)] : [];
   return [own, `${own}s`, ...shortened].map((stem) => stem + name);
@@ -74,8 +75,4 @@ function canBeForeignKey({ table }: TableWords, { column }: ColumnWords): boolea
   const isDeclared = table.foreignKeys.some(({ columns }) => columns.includes(column.name));
   // The file writes a join's columns as a list with commas.
   return !isDeclared && !column.name.includes(',') && (column.type === 'number' || column.type === 'text');
-}
-
-function compactName(words: string): string {
-  return words.toLowerCase().replace(/[ _]/g, '');
 }

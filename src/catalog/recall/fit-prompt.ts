@@ -49,7 +49,7 @@ export function fitTablesToBudget(
     return {
       table,
       queue,
-      kept: pinned,
+      pinned,
       keyCount,
       fitting: Math.min(columnScores.size + 2, maxMatchedColumns),
       taken: 0,
@@ -62,7 +62,7 @@ export function fitTablesToBudget(
       plan.taken++;
     }
   };
-  for (const plan of plans) take(plan, plan.kept ? maxPinnedColumns : Math.max(1, plan.keyCount), true);
+  for (const plan of plans) take(plan, plan.pinned ? maxPinnedColumns : Math.max(1, plan.keyCount), true);
   for (const plan of plans) take(plan, plan.keyCount + plan.fitting, false);
   for (const upTo of [40, Number.POSITIVE_INFINITY]) for (const plan of plans) take(plan, upTo, false);
   return plans.map(({ table, queue, taken }) => {

@@ -4,6 +4,7 @@ import { parseModelExpression, referencedColumns, writeExpression } from '../../
 import { findJoinPath, toOneSteps } from '../../semantic/join-path.js';
 import type { Dimension } from '../../semantic/model.js';
 import { requireTable } from '../../semantic/schema-lookup.js';
+import { qualifiedTableName } from '../../sql/names.js';
 import type { Result } from '../../sql/result.js';
 import type { Column, Table } from '../../sql/schema.js';
 import type { StoredValues } from '../value-lookup.js';
@@ -31,8 +32,8 @@ export function isPlainTextColumn({ type, nativeType }: Column): boolean {
 }
 
 export function buildColumnProbe(table: Table, column: Column, access: Access): SampleProbe {
-  const { quoteName } = access.dialect;
-  return buildValueCountProbe(quoteName(column.name), table.path.map(quoteName).join('.'), access);
+  const { dialect } = access;
+  return buildValueCountProbe(dialect.quoteName(column.name), qualifiedTableName(table, dialect), access);
 }
 
 export function buildDimensionProbe(dimension: Dimension, access: Access): SampleProbe {
@@ -45,7 +46,7 @@ export function dimensionSql(dimension: Dimension, access: Access): { value: str
   const { schema, model, dialect } = access;
   const aliases = new Map([[dimension.table, 't0']]);
   const source = (table: string): string =>
-    `${requireTable(schema, table).path.map(dialect.quoteName).join('.')} ${aliases.get(table)}`;
+    `${qualifiedTableName(requireTable(schema, table), dialect)} ${aliases.get(table)}`;
   const qualifyColumn = (table: string, column: string = ''): string =>
     `${aliases.get(table)}.${dialect.quoteName(column)}`;
   const expression = parseModelExpression(dimension.sql, dimension.table, access);

@@ -1,6 +1,6 @@
+import { addToGroup } from '../../base/group-by.js';
 import type { KeyValueStore } from '../../store/key-value.js';
 import { monthMs } from '../cache-store.js';
-import { getOrCreateList } from '../search/term-index.js';
 import type { ColumnValues } from './sampler.js';
 import { valueLookupKey } from './value-mentions.js';
 
@@ -36,7 +36,7 @@ export async function openValueHints(store: KeyValueStore): Promise<ValueHints> 
       if (size >= maxValues) break;
       if (key === undefined || known.keys.has(key) || (locations.get(key)?.length ?? 0) > maxLocationsPerValue)
         continue;
-      getOrCreateList(locations, key).push(location);
+      addToGroup(locations, key, location);
       known.keys.add(key);
       keysBySample.set(location.sample, known);
       size++;

@@ -1,6 +1,6 @@
+import { addToGroup } from '../../base/group-by.js';
 import { memoize } from '../../base/memoize.js';
 import { isChineseWord, splitSearchWords, toSearchTerms } from '../../text/search-terms.js';
-import { getOrCreateList } from '../search/term-index.js';
 
 /** In words, or in Chinese characters. */
 const maxMentionLength = 12;
@@ -58,7 +58,7 @@ const indexValuesByKey = memoize((values: readonly string[]) => {
   const valuesByKey = new Map<string, string[]>();
   for (const value of values) {
     const key = valueLookupKey(value);
-    if (key !== undefined) getOrCreateList(valuesByKey, key).push(value);
+    if (key !== undefined) addToGroup(valuesByKey, key, value);
   }
   return valuesByKey;
 });

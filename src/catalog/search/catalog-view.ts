@@ -21,12 +21,12 @@ export function buildCatalogView(all: readonly IndexedTable[], schema: Schema, m
   const dimensions = new Set(model.dimensions.map(({ name }) => name));
   const last = all.at(-1);
   const tableOfEntry = new Int32Array(last ? last.firstEntry + countIndexEntries(last) : 0).fill(-1);
-  const shelves = new Array<IndexedTable | undefined>(tables.length);
+  const indexedTables = new Array<IndexedTable | undefined>(tables.length);
   for (const indexedTable of all) {
     const number = numbers.get(indexedTable.table.name);
     const visibleTable = tables[number ?? -1];
     if (number === undefined || visibleTable === undefined) continue;
-    shelves[number] = indexedTable;
+    indexedTables[number] = indexedTable;
     const columns = new Set(visibleTable.columns.map(({ name }) => name));
     let entry = indexedTable.firstEntry;
     const show = (visible: boolean): void => {
@@ -39,7 +39,7 @@ export function buildCatalogView(all: readonly IndexedTable[], schema: Schema, m
   return {
     tables,
     tableNumbers: numbers,
-    indexedTables: shelves,
+    indexedTables,
     tableOfEntry,
     graph: buildTableGraph(tables, model.joins, numbers),
   };

@@ -1,18 +1,18 @@
 import { digest } from '../../base/digest.js';
+import { groupBy } from '../../base/group-by.js';
 import type { Log } from '../../base/log.js';
 import { resolveWithin } from '../../base/resolve-within.js';
 import type { KeyValueStore } from '../../store/key-value.js';
 import { monthMs } from '../cache-store.js';
-import type { IndexedTable } from './indexed-table.js';
-import { getOrCreateList } from './term-index.js';
 
 export type Embed = (texts: string[]) => Promise<number[][]>;
 
+/** The vectors of some named texts, such as tables or chunks of knowledge. */
 export interface Embeddings {
-  /** Embeds the tables that are new or changed. It never rejects. */
+  /** Embeds the items that are new or changed. It never rejects. */
   embedMissing(signal?: AbortSignal): Promise<void>;
   /**
-   * The cosine similarity between the question and each table that has a vector so far. Undefined if the embedder
+   * The cosine similarity between the question and each item that has a vector so far. Undefined if the embedder
    * fails.
    */
   similarities(question: string): Promise<Map<string, number> | undefined>;
@@ -29,20 +29,20 @@ const maxTextLength = 1200;
 /** How long a question waits for the embedder before it falls back to keyword search. */
 const timeoutMs = 3000;
 const cooldownMs = 60_000;
-/** With more tables than this still to embed, a question does not wait for them. */
-const maxTablesToAwait = 200;
+/** With more items than this still to embed, a question does not wait for them. */
+const maxItemsToAwait = 200;
 /** If the vector of this text changes, the embedding model has changed and the stored vectors are invalid. */
 const fingerprintText = 'orders of customers 客户订单';
 const shards = [...'0123456789abcdef'];
 
 export function openEmbeddings(
-  items: readonly { readonly name: string; readonly text: string }[],
+  sources: readonly { readonly name: string; readonly text: string }[],
   embed: Embed,
   store: KeyValueStore,
   now: () => number,
   log: Log,
 ): Embeddings {
-  const tables = items.map(({ name, text }) => ({ name, key: digest(text), text: text.slice(0, maxTextLength) }));
+  const items = sources.map(({ name, text }) => ({ name, key: digest(text), text: text.slice(0, maxTextLength) }));
   const vectors = new Map<string, QuantizedVector>();
   let cooldownUntil = 0;
   let loading: Promise<string> | undefined;
@@ -84,9 +84,7 @@ export function openEmbeddings(
 
   async function embedMissing(signal?: AbortSignal): Promise<void> {
     const keyPrefix = await loadOnce();
-    const byShard = new Map<string, typeof tables>();
-    for (const table of tables)
-      getOrCreateList(byShard, tables.length > maxTablesToAwait ? table.key.slice(0, 1) : '0').push(table);
+    const byShard = groupBy(items, ({ key }) => (items.length > maxItemsToAwait ? key.slice(0, 1) : '0'));
     for (const [shard, members] of byShard) {
       const missing = members.filter(({ key }) => !vectors.has(key));
       if (missing.length === 0) continue;
@@ -115,7 +113,7 @@ export function openEmbeddings(
   async function waitForVectors(): Promise<void> {
     await loadOnce();
     const filled = fill();
-    if (tables.filter(({ key }) => !vectors.has(key)).length <= maxTablesToAwait)
+    if (items.filter(({ key }) => !vectors.has(key)).length <= maxItemsToAwait)
       await resolveWithin(timeoutMs - 500, filled);
   }
 
@@ -130,26 +128,13 @@ export function openEmbeddings(
       if (questionVector === undefined)
         return now() < cooldownUntil ? undefined : startCooldown(new Error('The embedder is too slow.'));
       const similar = new Map<string, number>();
-      for (const { name, key } of tables) {
+      for (const { name, key } of items) {
         const vector = vectors.get(key);
         if (vector) similar.set(name, cosine(questionVector, vector));
       }
       return similar;
     },
   };
-}
-
-/** A table as it is embedded: names and descriptions only, so that no stored value goes to the embedder. */
-export function tableEmbeddingText({ table, tableModel, fields }: IndexedTable): { name: string; text: string } {
-  const about = [
-    ...(tableModel?.names ?? []),
-    table.comment,
-    tableModel?.description,
-    ...fields.flatMap(({ names }) => names),
-  ];
-  const columns = table.columns.map(({ name, comment }) => (comment ? `${name} (${comment.slice(0, 40)})` : name));
-  const text = `${[table.name, ...about.filter(Boolean)].join(', ')}: ${columns.join(', ')}`.replace(/_+/g, ' ');
-  return { name: table.name, text };
 }
 
 function quantize(raw: readonly number[]): QuantizedVector {

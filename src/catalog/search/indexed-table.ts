@@ -1,6 +1,7 @@
+import { addToGroup } from '../../base/group-by.js';
 import type { Dimension, Metric, NamedDefinition, SemanticModel, TableModel } from '../../semantic/model.js';
 import type { Schema, Table } from '../../sql/schema.js';
-import { getOrCreateList, type WeightedLabel } from './term-index.js';
+import type { WeightedLabel } from './term-index.js';
 
 /**
  * The search index entries of one table, in order: the table, its columns, then the metrics and dimensions that read
@@ -30,7 +31,7 @@ export function listIndexedTables(schema: Schema, model: SemanticModel): Indexed
   const described = new Map(model.tables.map((table) => [table.name, table]));
   const named = new Map<string, (Metric | Dimension)[]>();
   for (const each of [...model.metrics, ...model.dimensions]) {
-    for (const table of tablesUsedByField(each)) getOrCreateList(named, table).push(each);
+    for (const table of tablesUsedByField(each)) addToGroup(named, table, each);
   }
   let next = 0;
   return schema.tables.map((table) => {
@@ -93,4 +94,17 @@ export function tablesUsedByField(named: NamedDefinition & { readonly table?: st
 
 function toLabels(texts: readonly (string | undefined)[], weight: number): WeightedLabel[] {
   return texts.flatMap((text) => (text ? [[text.slice(0, maxLabelLength), weight] as const] : []));
+}
+
+/** A table as it is embedded: names and descriptions only, so that no stored value goes to the embedder. */
+export function tableEmbeddingText({ table, tableModel, fields }: IndexedTable): { name: string; text: string } {
+  const about = [
+    ...(tableModel?.names ?? []),
+    table.comment,
+    tableModel?.description,
+    ...fields.flatMap(({ names }) => names),
+  ];
+  const columns = table.columns.map(({ name, comment }) => (comment ? `${name} (${comment.slice(0, 40)})` : name));
+  const text = `${[table.name, ...about.filter(Boolean)].join(', ')}: ${columns.join(', ')}`.replace(/_+/g, ' ');
+  return { name: table.name, text };
 }

@@ -1,6 +1,6 @@
+import { addToGroup, groupBy } from '../../base/group-by.js';
 import type { Join, Table } from '../../sql/schema.js';
 import { splitTableName } from './indexed-table.js';
-import { getOrCreateList } from './term-index.js';
 
 /** Which tables are likely to be used together. */
 export interface TableGraph {
@@ -26,14 +26,13 @@ export function buildTableGraph(
   };
   for (const { from, to } of joins) link(numbers.get(from), numbers.get(to));
 
-  const families = new Map<string, number[]>();
-  for (const [number, table] of tables.entries()) getOrCreateList(families, splitTableName(table).family).push(number);
+  const families = groupBy(tables.keys(), (number) => splitTableName(tables[number] as Table).family);
   const familyOf = new Int32Array(tables.length);
   for (const [family, members] of [...families.values()].entries()) {
     const owners = new Map<string, number[]>();
     for (const number of members) {
       familyOf[number] = family;
-      for (const key of likelyForeignKeyNames(tables[number] as Table)) getOrCreateList(owners, key).push(number);
+      for (const key of likelyForeignKeyNames(tables[number] as Table)) addToGroup(owners, key, number);
     }
     for (const number of members) {
       for (const { name } of tables[number]?.columns ?? []) {

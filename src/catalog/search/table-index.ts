@@ -8,6 +8,7 @@ import {
   type SerializedTermIndex,
   serializeTermIndex,
   type TermIndex,
+  type WeightedLabel,
 } from './term-index.js';
 
 /** Increase this when words, labels or their weights are computed differently. */
@@ -33,8 +34,6 @@ export async function loadTableIndex(
   return index;
 }
 
-function* allEntryLabels(
-  indexedTables: readonly IndexedTable[],
-): Generator<ReturnType<typeof tableEntryLabels>[number]> {
+function* allEntryLabels(indexedTables: readonly IndexedTable[]): Generator<WeightedLabel[]> {
   for (const indexedTable of indexedTables) yield* tableEntryLabels(indexedTable);
 }

@@ -1,4 +1,5 @@
 import { deflateSync, inflateSync } from 'node:zlib';
+import { addToGroup } from '../../base/group-by.js';
 import {
   findCommonSynonyms,
   isChineseWord,
@@ -54,7 +55,10 @@ export function buildTermIndex(entries: Iterable<readonly WeightedLabel[]>): Ter
   const uses = new Map<string, number[]>();
   let entry = 0;
   for (const labels of entries) {
-    for (const [text, weight] of labels) getOrCreateList(uses, text).push(entry, Math.round(weight * 100));
+    for (const [text, weight] of labels) {
+      addToGroup(uses, text, entry);
+      addToGroup(uses, text, Math.round(weight * 100));
+    }
     entry++;
   }
   const labelsOfTerm = new Map<string, number[]>();
@@ -63,7 +67,7 @@ export function buildTermIndex(entries: Iterable<readonly WeightedLabel[]>): Ter
     const words = splitSearchWords(text);
     for (const word of words) if (!termsOfWord.has(word)) termsOfWord.set(word, toSearchTerms(word));
     const terms = new Set(words.flatMap((word) => termsOfWord.get(word) ?? []));
-    for (const term of terms) getOrCreateList(labelsOfTerm, term).push(label);
+    for (const term of terms) addToGroup(labelsOfTerm, term, label);
     return terms.size;
   });
   const vocabulary = ['', ...labelsOfTerm.keys(), ''].join('\n');
@@ -185,12 +189,4 @@ function packLists(lists: readonly (readonly number[])[]): [starts: Int32Array, 
 
 function listAt({ starts, items }: PackedLists, at: number): Int32Array {
   return items.subarray(starts[at], starts[at + 1]);
-}
-
-export function getOrCreateList<Key, Item>(lists: Map<Key, Item[]>, key: Key): Item[] {
-  const known = lists.get(key);
-  if (known) return known;
-  const list: Item[] = [];
-  lists.set(key, list);
-  return list;
 }

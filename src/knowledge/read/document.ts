@@ -38,7 +38,7 @@ export async function readDocument(name: string, size: number, load: () => Uint8
   const blocks =
     format === 'pdf' || format === 'docx'
       ? await runExclusive(() => extractInChildProcess({ format, bytes: load() }))
-      : blocksIn(await textOf(name, load()), format === 'markdown');
+      : readTextWithinLimit(await decodeDocumentText(name, load()), format === 'markdown');
   if (blocks === 'long') throw new Problem('document_too_long', { name, max: maxDocumentLength });
   if (typeof blocks === 'string') throw new Problem(`document_${blocks}`, { name });
   const chunks = splitIntoChunks(blocks);
@@ -46,14 +46,14 @@ export async function readDocument(name: string, size: number, load: () => Uint8
   return chunks;
 }
 
-export async function textOf(name: string, bytes: Uint8Array): Promise<string> {
+export async function decodeDocumentText(name: string, bytes: Uint8Array): Promise<string> {
   const decoded = (await import('../../text/decode-text.js')).decodeText(bytes);
   if (!decoded) throw new Problem('document_not_text', { name });
   // Colour codes and padding come with text that was copied from a terminal or exported.
   return stripVTControlCharacters(decoded.text).replace(/[^\P{Cc}\s]/gu, '');
 }
 
-function blocksIn(text: string, markdown: boolean): ExtractionResult {
+function readTextWithinLimit(text: string, markdown: boolean): ExtractionResult {
   return text.length > maxDocumentLength ? 'long' : readTextBlocks(text, markdown);
 }
 
