@@ -11,8 +11,6 @@ import { createUsageCounter, withErrorPrefix } from './limits.js';
 import type { FileReadings } from './readings.js';
 import type { StagedFiles, StagingJob } from './stage-files.js';
 
-export { isTableFile } from './file-kind.js';
-
 /** Each import takes a thread and a few times its files' size in memory. */
 const limitImports = pLimit(2);
 

@@ -85,3 +85,8 @@ function toIsoDate(written: string | undefined, month: number, date: string | un
 function padTwoDigits(number: number): string {
   return String(number).padStart(2, '0');
 }
+
+/** Converts 20240131 to 2024-01-31. Returns any other text unchanged. */
+export function compactDateToIso(digits: string): string {
+  return digits.replace(/^((?:19|20)\d\d)(\d\d)(\d\d)$/, '$1-$2-$3');
+}

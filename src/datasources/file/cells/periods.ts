@@ -1,4 +1,4 @@
-import { monthNumber, parseDateCell } from './dates.js';
+import { compactDateToIso, monthNumber, parseDateCell } from './dates.js';
 
 /** What a heading or a sheet's name says about time. `day` is an ISO date. */
 export interface PeriodHeading {
@@ -19,7 +19,7 @@ const yearPattern = /(?:fy ?)?(?<!\d)((?:19|20)\d\d)(?!\d)(?: ?(?:年度?|财年
 export function parsePeriodHeading(written: string): PeriodHeading | undefined {
   if (written.length > 24) return undefined;
   const text = written.normalize('NFKC').toLowerCase();
-  const date = parseDateCell(text.replace(/^((?:19|20)\d\d)(\d\d)(\d\d)$/, '$1-$2-$3'));
+  const date = parseDateCell(compactDateToIso(text));
   if (date) {
     const isUnclear = date.dayFirst && date.monthFirst && date.dayFirst !== date.monthFirst;
     return date.time || isUnclear ? undefined : { day: date.dayFirst ?? date.monthFirst };

@@ -7,8 +7,14 @@ import { createRowsNote, type GridRow, nonEmptyCells, rawCellText } from '../tab
 import { createGridScanner } from '../table/scan-grid.js';
 import { hasTotalLabel } from '../table/summary-rows.js';
 import { carryLabelsDown, findGroupPaths, findHeadingRows } from './group-labels.js';
-import { findMeasureKind } from './measure-names.js';
-import { findGaps, hasNumbers, rowLabels, type TableBody } from './table-body.js';
+import {
+  findGaps,
+  isLabelledAs,
+  lastRowWithNumbers,
+  rowLabels,
+  rowsWithNumbers,
+  type TableBody,
+} from './table-body.js';
 import { findRepeatedAmounts } from './totals/find-totals.js';
 import { findRowDepths } from './totals/row-marks.js';
 import { isSumOf, summableMeasures } from './totals/row-sums.js';
@@ -76,15 +82,13 @@ export function findDataRows(
     above.has(row) || (headings.length === 0 && body.labels.length === 1 && body.keys.length === 0);
   const footer = new Set(lines.footer);
   const isData = (row: number): boolean => !dropped.has(body.rows[row]?.line ?? 0);
-  const dataCount = body.rows.filter((_, row) => isData(row) && hasNumbers(body, row)).length;
-  const isNamedMeasure = (row: number): boolean =>
-    rowLabels(body, row).some((text) => findMeasureKind(text) === 'profit');
+  const dataCount = rowsWithNumbers(body).filter(isData).length;
   return {
     rows: filled.rows.filter((_, row) => isData(row)),
     remarks: body.rows.filter(({ line }) => footer.has(line)),
     groups: findGroupPaths(body, [...headings, ...totals.filter(namesGroup)], filled.rows, isData),
     hasDifferences,
-    hasGrandTotal: totals.some(({ row, parts }) => parts >= dataCount && !isNamedMeasure(row)),
+    hasGrandTotal: totals.some(({ row, parts }) => parts >= dataCount && !isLabelledAs(body, row, 'profit')),
     notes: [
       ...(['total', 'heading', 'breakdown', 'footer'] as const).flatMap((what) =>
         createRowsNote(
@@ -104,7 +108,7 @@ export function findDataRows(
 
 /** A last row that was left out for its label alone. If it is not the sum, the layout may have been misread. */
 function findUnequalTotal(body: TableBody, lines: ReadonlySet<number>, isData: (row: number) => boolean): number[] {
-  const last = body.rows.findLastIndex((_, row) => hasNumbers(body, row));
+  const last = lastRowWithNumbers(body);
   if (lines.size !== 1 || !lines.has(body.rows[last]?.line ?? 0)) return [];
   const isAverage = rowLabels(body, last).some((text) => columnNameSuggests(text, 'notSummable'));
   return isAverage || isSumOf(summableMeasures(body), last, [...body.rows.keys()].filter(isData)) ? [] : [last];
@@ -113,7 +117,7 @@ function findUnequalTotal(body: TableBody, lines: ReadonlySet<number>, isData: (
 /** The rows after the last number, from a blank line or a total on, whatever their words are. */
 function findRemarkRows(body: TableBody, totals: ReadonlySet<number>): number[] {
   const gaps = findGaps(body.rows);
-  const lastFigure = body.rows.findLastIndex((_, row) => hasNumbers(body, row));
+  const lastFigure = lastRowWithNumbers(body);
   // Signatures put a different name each where the numbers go. One such cell alone may be an odd value.
   const words = body.rows
     .slice(lastFigure + 1)

@@ -1,7 +1,7 @@
 import type { ChooseReading } from '../readings.js';
 import { type GridRow, nonEmptyCells, type RawCell, rawCellText } from '../table/row.js';
 import { hasTotalLabel, withoutTotalWord } from '../table/summary-rows.js';
-import { findGaps, hasNumbers, rowLabels, type TableBody } from './table-body.js';
+import { findGaps, hasNumbers, lastRowWithNumbers, rowLabels, type TableBody } from './table-body.js';
 import type { SumRow } from './totals/row-sums.js';
 
 /** A row that names the rows from `first` to `last`. */
@@ -10,7 +10,7 @@ type RowGroup = Pick<SumRow, 'row' | 'first' | 'last'>;
 /** Finds the rows that hold only the name of the rows below them. In an export, such a row just lacks its numbers. */
 export function findHeadingRows(body: TableBody, depths: readonly number[], totals: ReadonlySet<number>): RowGroup[] {
   const { rows } = body;
-  const lastFigure = rows.findLastIndex((_, row) => hasNumbers(body, row));
+  const lastFigure = lastRowWithNumbers(body);
   const bare = rows.flatMap((row, at) =>
     at < lastFigure && nonEmptyCells(row).length === 1 && !hasNumbers(body, at) ? [at] : [],
   );

@@ -1,9 +1,8 @@
 import { parseDateCell } from '../cells/dates.js';
 import { isMissingValue, parseNumberCell } from '../cells/numbers.js';
 import { parsePeriodHeading } from '../cells/periods.js';
+import { maxHeaderRows } from '../table/header.js';
 import { type GridRow, nonEmptyCells, type RawCell, rawCellText } from '../table/row.js';
-
-const maxHeaderRows = 4;
 
 export const isFigure = (cell: RawCell = ''): boolean =>
   parseNumberCell(cell) !== undefined || parseDateCell(rawCellText(cell)) !== undefined;
@@ -32,4 +31,9 @@ export function headsFigures(rows: readonly GridRow[], at: number, isKnownHeader
     const cells = below.slice(0, needed).map(({ cells }) => cells[column] ?? '');
     return cells.filter((each) => parseNumberCell(each)).length === needed;
   });
+}
+
+/** The first row near the top that has words above figures. */
+export function findHeaderRow(rows: readonly GridRow[]): GridRow | undefined {
+  return rows.slice(0, 20).find((row, at) => mayBeHeader(row) && headsFigures(rows, at, true));
 }

@@ -1,8 +1,9 @@
+import { sum } from '../../../base/distribution.js';
 import { columnNameSuggests, columnNameToWords } from '../../../text/column-name-hints.js';
 import { parsePeriodHeading } from '../cells/periods.js';
 import { type GridRow, rawCellText } from '../table/row.js';
 import { findMeasureKind, type NamedMeasureKind } from './measure-names.js';
-import { hasNumbers, type TableBody } from './table-body.js';
+import { rowsWithNumbers, type TableBody } from './table-body.js';
 import { isRoundedSum, oddsAgainstChance, summableMeasures } from './totals/row-sums.js';
 
 /** A column whose values name different measures, such as Target and Actual, so that a sum across them is wrong. */
@@ -33,7 +34,7 @@ const isVagueName = (name: string = ''): boolean => vagueHeadingPattern.test(col
 /** Where neither the labels' heading nor the numbers' says what the rows are, they may be different measures. */
 export function findMeasureNameColumn(body: TableBody, sheet: SheetEvidence): MeasureNameColumn | undefined {
   if (sheet.hasGrandTotal) return undefined;
-  const figures = [...body.rows.keys()].filter((row) => hasNumbers(body, row));
+  const figures = rowsWithNumbers(body);
   for (const index of body.labels.filter((column) => !body.keys.includes(column)).toReversed()) {
     const labels = figures.map((row) => rawCellText((body.rows[row] as GridRow).cells[index]));
     const values = [...new Set(labels)].filter(Boolean);
@@ -81,11 +82,11 @@ function hasEqualHalves(
   if (!measure || names.length > maxCycle) return false;
   const { values, step } = measure;
   const groups = names.map((name) => rows.flatMap((row, at) => (labels[at] === name && values[row]) || []));
-  const sums = groups.map((group) => group.reduce((sum, value) => sum + value, 0));
-  const all = sums.reduce((sum, value) => sum + value, 0);
+  const sums = groups.map(sum);
+  const all = sum(sums);
   const areCopies = new Set(groups.map(String)).size === 1;
   const first = rows[0] ?? 0;
-  const share = (sum: number): number => Math.abs(sum / (values[first] || Number.NaN));
+  const share = (total: number): number => Math.abs(total / (values[first] || Number.NaN));
   const odds = oddsAgainstChance(
     [measure],
     [{ row: first, first, last: Math.min(rows.at(-1) ?? 0, first + 50), parts: 0 }],
@@ -93,8 +94,8 @@ function hasEqualHalves(
   const isEqual = (a: number, b: number): boolean => odds * share(a) >= minOdds && isRoundedSum(a, b, 1, step);
   return (
     !areCopies &&
-    (sums.every((sum) => isEqual(sum, sums[0] ?? 0)) ||
-      sums.some((sum, at) => (groups[at]?.length ?? 0) > 1 && isEqual(sum, all - sum)))
+    (sums.every((total) => isEqual(total, sums[0] ?? 0)) ||
+      sums.some((total, at) => (groups[at]?.length ?? 0) > 1 && isEqual(total, all - total)))
   );
 }
 

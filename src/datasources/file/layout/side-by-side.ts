@@ -2,7 +2,7 @@ import { parseNumberCell } from '../cells/numbers.js';
 import { parsePeriodHeading } from '../cells/periods.js';
 import { type GridRow, isBlankRow, nonEmptyCells, type RawCell, rawCellText } from '../table/row.js';
 import { hasTotalLabel } from '../table/summary-rows.js';
-import { headsFigures, mayBeHeader } from './header-rows.js';
+import { findHeaderRow } from './header-rows.js';
 import { describeBody } from './table-body.js';
 
 /** A blank column parts two tables if each side has its own labels, and their rows do not simply belong together. */
@@ -18,22 +18,21 @@ export function splitSideBySide(rows: readonly GridRow[]): (readonly GridRow[])[
   );
   if (starts.length < 2) return [rows];
   const cut = (from: number, to?: number): GridRow[] => sliceColumns(rows, from, to);
-  const headerOf = (block: readonly GridRow[]): GridRow | undefined =>
-    block.slice(0, 20).find((row, at) => mayBeHeader(row) && headsFigures(block, at, true));
+
   const firstSide = cut(0, starts[1]);
-  const firstHeader = headerOf(firstSide);
+  const firstHeader = findHeaderRow(firstSide);
   const panels = starts.filter(
     (start, index) => index > 0 && firstHeader && isPanel(cut(start, starts[index + 1]), firstSide, firstHeader),
   );
   const tableStarts = starts.filter((start, index) => {
     const block = cut(start, starts[index + 1]);
-    const header = headerOf(block);
+    const header = findHeaderRow(block);
     return (
       panels.includes(start) || (index > 0 && header !== undefined && startsWithLabels(block, header, firstHeader))
     );
   });
   const blocks = [0, ...tableStarts].map((start, index) => cut(start, tableStarts[index]));
-  const headers = blocks.map(headerOf);
+  const headers = blocks.map(findHeaderRow);
   const names = headers.flatMap((header) => (header ? nonEmptyCells(header).map(rawCellText) : []));
   const areApart = new Set(names).size < names.length || new Set(blocks.map((block) => block.at(-1)?.line)).size > 1;
   const haveTitles = blocks.every((block, index) => block[0] !== headers[index]);
@@ -73,7 +72,7 @@ function isPanel(side: readonly GridRow[], table: readonly GridRow[], header: Gr
  * halves. The first may differ if that side has totals of its own, as in a balance sheet.
  */
 function findRepeatedHeadings(rows: readonly GridRow[]): number[] {
-  const header = rows.slice(0, 20).find((row, at) => mayBeHeader(row) && headsFigures(rows, at, true));
+  const header = findHeaderRow(rows);
   const names = header?.cells.map(rawCellText) ?? [];
   const width = names.indexOf(names[1] ?? '', 2) - 1;
   if (width < 2 || names.length % width !== 0 || names.includes('')) return [];
@@ -88,13 +87,15 @@ function findRepeatedHeadings(rows: readonly GridRow[]): number[] {
  * left side ends first, or each side has a title and they end on different rows.
  */
 function findUnalignedSides(rows: readonly GridRow[]): number[] {
-  const at = rows.slice(0, 20).findIndex((row, index) => mayBeHeader(row) && headsFigures(rows, index, true));
+  const header = findHeaderRow(rows);
+  if (!header) return [];
+  const at = rows.indexOf(header);
   const { labels, measures } = describeBody([], rows.slice(at + 1, at + 200));
   const starts = labels.filter(
     (column) => measures.some(({ index }) => index === column - 1) && measures.some(({ index }) => index > column),
   );
   const [first = 0] = labels;
-  return (at < 0 ? [] : starts).filter((column) => {
+  return starts.filter((column) => {
     if (first >= column - 1) return false;
     const sides = rows.slice(at + 1).map(({ line, cells }) =>
       [cells.slice(first, column), cells.slice(column)].map((side) => ({

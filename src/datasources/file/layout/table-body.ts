@@ -3,6 +3,7 @@ import { parseDateCell } from '../cells/dates.js';
 import { isMissingValue, parseNumberCell } from '../cells/numbers.js';
 import { countDecimalPlaces, type DecimalMark } from '../table/column-profile.js';
 import { type GridRow, rawCellText } from '../table/row.js';
+import { findMeasureKind, type NamedMeasureKind } from './measure-names.js';
 
 /** The rows below a header, with what their columns hold. */
 export interface TableBody {
@@ -56,6 +57,20 @@ export function describeBody(names: readonly string[], rows: readonly GridRow[],
 
 export function hasNumbers({ measures }: TableBody, row: number): boolean {
   return measures.some(({ values }) => !Number.isNaN(values[row]));
+}
+
+export function rowsWithNumbers(body: TableBody): number[] {
+  return [...body.rows.keys()].filter((row) => hasNumbers(body, row));
+}
+
+/** -1 if there is none. */
+export function lastRowWithNumbers(body: TableBody): number {
+  return body.rows.findLastIndex((_, row) => hasNumbers(body, row));
+}
+
+/** Whether one of the row's labels names this kind of measure. */
+export function isLabelledAs(body: TableBody, row: number, kind: NamedMeasureKind): boolean {
+  return rowLabels(body, row).some((text) => findMeasureKind(text) === kind);
 }
 
 /** The texts of a row's label columns, blank ones included. */

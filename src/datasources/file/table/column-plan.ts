@@ -1,8 +1,8 @@
 import { columnNameSuggests } from '../../../text/column-name-hints.js';
-import { parseDateCell, serialToIsoDate } from '../cells/dates.js';
+import { compactDateToIso, parseDateCell, serialToIsoDate } from '../cells/dates.js';
 import { parseNumberCell } from '../cells/numbers.js';
 import type { ColumnNoteKind, ImportNote } from '../import-summary.js';
-import { type CellSample, compactDateToIso, type FileColumnProfile } from './column-profile.js';
+import type { CellSample, FileColumnProfile } from './column-profile.js';
 import { chooseDateOrder, chooseDecimalMark, type FormatHints, shortYearPattern } from './conventions.js';
 import { type RawCell, rawCellText, uncalculated } from './row.js';
 

@@ -1,4 +1,4 @@
-import { parseDateCell } from '../cells/dates.js';
+import { compactDateToIso, parseDateCell } from '../cells/dates.js';
 import { isMissingValue, isNumericCode, type ParsedNumberCell, parseNumberCell } from '../cells/numbers.js';
 import { type GridRow, type RawCell, rawCellText } from './row.js';
 
@@ -140,11 +140,6 @@ function addNumberToProfile(
   profile.sums.comma += comma === digits || !comma ? amount : Number(comma);
   profile.scales.point = Math.max(profile.scales.point, countDecimalPlaces(point));
   profile.scales.comma = Math.max(profile.scales.comma, countDecimalPlaces(comma));
-}
-
-/** Converts 20240131 to 2024-01-31. Returns any other text unchanged. */
-export function compactDateToIso(digits: string): string {
-  return digits.replace(/^((?:19|20)\d\d)(\d\d)(\d\d)$/, '$1-$2-$3');
 }
 
 export function countDecimalPlaces(digits: string = ''): number {

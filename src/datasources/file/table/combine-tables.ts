@@ -1,3 +1,4 @@
+import { sum } from '../../../base/distribution.js';
 import { addToGroup } from '../../../base/group-by.js';
 import { findPeriodInName, finestPeriodUnit } from '../cells/periods.js';
 import { isScenarioName } from '../layout/measure-names.js';
@@ -102,8 +103,8 @@ function hasSummary(parts: readonly SheetTable[]): boolean {
   const sums = parts.map(
     ({ table }) => table.profiles.findLast(({ counts }) => counts.number > counts.text)?.sums.point ?? 0,
   );
-  const all = sums.reduce((total, sum) => total + sum, 0);
-  return sums.some((sum) => Math.abs(all - 2 * sum) <= Math.abs(sum) * 1e-4);
+  const all = sum(sums);
+  return sums.some((each) => Math.abs(all - 2 * each) <= Math.abs(each) * 1e-4);
 }
 
 function sourceColumn(names: readonly string[], sources: readonly string[]): ReturnType<typeof periodColumns> {

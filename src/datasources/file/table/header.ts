@@ -20,7 +20,7 @@ type HeaderCellKind = 'number' | 'year' | 'period' | 'date' | undefined;
 
 /** The header is looked for in this many rows. */
 export const headRows = 60;
-const maxHeaderRows = 4;
+export const maxHeaderRows = 4;
 
 /** Finds the header among the first rows that are not blank: the fullest row above the first that looks like data. */
 export function findHeader(firstRows: readonly GridRow[]): TableHeader {

@@ -1,8 +1,7 @@
 import { median } from '../../../../base/distribution.js';
 import type { GridRow } from '../../table/row.js';
 import { hasTotalLabel } from '../../table/summary-rows.js';
-import { findMeasureKind } from '../measure-names.js';
-import { hasKey, hasNumbers, rowLabels, type TableBody } from '../table-body.js';
+import { hasKey, isLabelledAs, rowLabels, rowsWithNumbers, type TableBody } from '../table-body.js';
 import { findRateRows } from './rate-rows.js';
 import { convincingOdds, isRoundedSum, oddsAgainstChance, type SumRow, summableMeasures } from './row-sums.js';
 
@@ -16,7 +15,7 @@ export function findDerivedRows(
   body: TableBody,
   totals: ReadonlyMap<number, SumRow>,
 ): { differences: number[]; others: number[] } {
-  const figures = [...body.rows.keys()].filter((row) => hasNumbers(body, row));
+  const figures = rowsWithNumbers(body);
   const data = figures.filter((row) => !totals.has(row));
   // In a forecast, most rows are worked out from the one before.
   const byFormula = data.filter((row) => body.rows[row]?.derived?.length);
@@ -50,7 +49,7 @@ function findDifferences(body: TableBody, figures: readonly number[], totals: Re
     const odds = oddsAgainstChance(measures, [{ row, first: from, last: row, parts: run.length }]) / figures.length;
     // Records are seldom worked out from others.
     const needed = hasKey(body, row) ? convincingOdds ** 2 : convincingOdds / 10;
-    const isNamed = rowLabels(body, row).some((text) => findMeasureKind(text) === 'profit');
+    const isNamed = isLabelledAs(body, row, 'profit');
     if ((totals.size > 0 || isNamed || odds >= needed) && holds(() => -1)) return true;
     // A change is the later row less the earlier.
     const isChange = holdsInEveryMeasure(body, row, 2, (values) => (values[others[0] ?? 0] || 0) - (values[from] || 0));
@@ -73,7 +72,7 @@ function findDifferences(body: TableBody, figures: readonly number[], totals: Re
  * Such rows stand together, so those next to it need no known name.
  */
 function findStatistics(body: TableBody, data: readonly number[]): number[] {
-  const isNamed = (row: number): boolean => rowLabels(body, row).some((text) => findMeasureKind(text) === 'rate');
+  const isNamed = (row: number): boolean => isLabelledAs(body, row, 'rate');
   const candidates = new Set((data.length > maxStatementRows ? data.slice(-maxSignedRows) : data).filter(isNamed));
   const plain = data.filter((row) => !candidates.has(row) && !hasTotalLabel(body.rows[row] as GridRow));
   const statistics: ((values: readonly number[]) => number)[] = [

@@ -4,14 +4,14 @@ import { finestPeriodUnit, parsePeriodHeading } from '../../cells/periods.js';
 import type { GridRow } from '../../table/row.js';
 import { hasTotalLabel, withoutTotalWord } from '../../table/summary-rows.js';
 import { findMeasureKind } from '../measure-names.js';
-import { hasKey, hasNumbers, rowLabels, type TableBody } from '../table-body.js';
+import { hasKey, isLabelledAs, rowLabels, rowsWithNumbers, type TableBody } from '../table-body.js';
 import { isRoundedSum, type SumRow, summableMeasures } from './row-sums.js';
 
 const maxEdgeRows = 12;
 
 /** The rows before and after a table's records that may be no data, such as an opening balance or a tax. */
 export function findEdgeRows(body: TableBody, totals: ReadonlyMap<number, SumRow>): number[] {
-  const figures = [...body.rows.keys()].filter((row) => hasNumbers(body, row));
+  const figures = rowsWithNumbers(body);
   const data = figures.filter((row) => !totals.has(row));
   return [
     ...findRowsAfterTotal(body, figures, totals),
@@ -86,7 +86,7 @@ function findBalances(body: TableBody, data: readonly number[]): number[] {
   const amounts = summableMeasures(body).filter(({ index }) => findMeasureKind(body.names[index] ?? '') !== 'balance');
   const [first = 0, ...others] = data;
   if (others.length < 2 || others.filter((row) => hasKey(body, row)).length * 2 <= others.length) return [];
-  const isNamed = (row: number): boolean => rowLabels(body, row).some((text) => findMeasureKind(text) === 'balance');
+  const isNamed = (row: number): boolean => isLabelledAs(body, row, 'balance');
   const isBareOpening = !hasKey(body, first) && others.every((row) => hasKey(body, row));
   const balances = isNamed(first) ? data.filter(isNamed) : isBareOpening ? [first] : [];
   return balances.length * 2 > data.length ? [] : balances.filter((row) => amounts.some(({ values }) => values[row]));

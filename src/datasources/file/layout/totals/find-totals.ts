@@ -1,13 +1,13 @@
 import { parseDateCell } from '../../cells/dates.js';
 import type { ChooseReading } from '../../readings.js';
-import { hasNumbers, rowLabels, type TableBody } from '../table-body.js';
+import { hasNumbers, lastRowWithNumbers, rowLabels, rowsWithNumbers, type TableBody } from '../table-body.js';
 import { findDerivedRows } from './derived-rows.js';
 import { findEdgeRows } from './edge-rows.js';
 import { findMarginTotals } from './margin-totals.js';
 import { findMarkedTotals } from './marked-totals.js';
 import { findParentTotals } from './parent-totals.js';
 import { findRowMarks, isBreakdownLabel } from './row-marks.js';
-import { isSumOf, type SumRow, summableMeasures } from './row-sums.js';
+import { isSumOf, type SumRow, summableMeasures, sumWithoutRange } from './row-sums.js';
 import { findRunningTotals, findTotalsByKind } from './running-totals.js';
 import { findUnlikelySums, findUnmarkedTotals } from './unmarked-totals.js';
 import { findUnprovedTotals } from './unproved-totals.js';
@@ -34,8 +34,7 @@ export function findRepeatedAmounts(
     return { totals: [], doubtful: [], chosen: [], hasDifferences: false, breakdowns: [] };
   const marks = findRowMarks(body, depths);
   const marked = findMarkedTotals(body, marks, depths);
-  const isInner = ({ row }: SumRow): boolean =>
-    row > 0 && row < body.rows.findLastIndex((_, at) => hasNumbers(body, at));
+  const isInner = ({ row }: SumRow): boolean => row > 0 && row < lastRowWithNumbers(body);
   const hasSubtotals = marked.totals.some(isInner);
   const unmarked = hasSubtotals
     ? { totals: findGrandTotal(body, marked.totals), doubtful: [] }
@@ -46,7 +45,7 @@ export function findRepeatedAmounts(
   for (const sum of findTotalsByKind(body, marks, totals)) totals.set(sum.row, sum);
   const running = findRunningTotals(body, marks, totals);
   // They name no group, and say nothing about the rows after them.
-  const carried = running.totals.map(({ row }) => ({ row, first: row, last: row, parts: 0 }));
+  const carried = running.totals.map(({ row }) => sumWithoutRange(row, 0));
   for (const sum of carried) totals.set(sum.row, sum);
   const unproved = [...marked.doubtful, ...unmarked.doubtful, ...running.doubtful];
   // Read the other way, the parts of one doubtful total could seem to be totals too.
@@ -111,7 +110,7 @@ function findFurtherParts(body: TableBody, nested: readonly number[], totals: Re
 /** In a table that has subtotals, a first or last row that sums all the others is no chance. */
 function findGrandTotal(body: TableBody, subtotals: readonly SumRow[]): SumRow[] {
   const known = new Set(subtotals.map(({ row }) => row));
-  const rows = [...body.rows.keys()].filter((row) => hasNumbers(body, row) && !known.has(row));
+  const rows = rowsWithNumbers(body).filter((row) => !known.has(row));
   const ends = [
     { row: rows[0] ?? 0, parts: rows.slice(1) },
     { row: rows.at(-1) ?? 0, parts: rows.slice(0, -1) },

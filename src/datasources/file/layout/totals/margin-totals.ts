@@ -1,13 +1,13 @@
 import { addToGroup } from '../../../../base/group-by.js';
 import { hasNumbers, rowLabels, type TableBody } from '../table-body.js';
-import { isWholeLabel, type RowMark } from './row-marks.js';
-import { isAllZero, isSumOf, type SumRow, summableMeasures } from './row-sums.js';
+import { isWholeLabel, type RowMarks } from './row-marks.js';
+import { isAllZero, isSumOf, type SumRow, summableMeasures, sumWithoutRange } from './row-sums.js';
 
 /**
  * The rows of a cube whose label in one column is "All", if each is the sum of the rows that have its other labels. They
  * may be in any order.
  */
-export function findMarginTotals(body: TableBody, marks: readonly (RowMark | undefined)[]): SumRow[] {
+export function findMarginTotals(body: TableBody, marks: RowMarks): SumRow[] {
   const marked = [...marks.keys()].filter((row) => marks[row]?.by === 'label' || marks[row]?.by === 'wholeLabel');
   if (body.labels.length < 2 || marked.length < 2) return [];
   const measures = summableMeasures(body);
@@ -22,6 +22,6 @@ export function findMarginTotals(body: TableBody, marks: readonly (RowMark | und
     const addUp =
       sums.every(({ row, parts }) => isSumOf(measures, row, parts)) &&
       sums.some(({ row, parts }) => parts.length > 1 && !isAllZero(measures, row));
-    return addUp ? sums.map(({ row, parts }) => ({ row, first: row, last: row, parts: parts.length })) : [];
+    return addUp ? sums.map(({ row, parts }) => sumWithoutRange(row, parts.length)) : [];
   });
 }

@@ -1,16 +1,16 @@
 import { addToGroup } from '../../../../base/group-by.js';
-import { hasNumbers, rowLabels, type TableBody } from '../table-body.js';
-import type { RowMark } from './row-marks.js';
+import { hasNumbers, rowLabels, rowsWithNumbers, type TableBody } from '../table-body.js';
+import type { RowMark, RowMarks } from './row-marks.js';
 import {
   convincingOdds,
   createRunningSum,
+  type FoundTotals,
   isAllZero,
   oddsAgainstChance,
   type SumRow,
   summableMeasures,
+  sumWithoutRange,
 } from './row-sums.js';
-
-type RowMarks = readonly (RowMark | undefined)[];
 
 /** Each round finds one more level of nested totals. */
 const maxLevels = 6;
@@ -21,23 +21,19 @@ const additionsPerRow = 40;
  * Finds the marked rows that sum the rows next to them. Rows of one style are judged together: in an export where many
  * rows lack a city, the few that equal a sum do so by chance.
  */
-export function findMarkedTotals(
-  body: TableBody,
-  marks: RowMarks,
-  depths: readonly number[],
-): { totals: SumRow[]; doubtful: SumRow[] } {
+export function findMarkedTotals(body: TableBody, marks: RowMarks, depths: readonly number[]): FoundTotals {
   const found = findSums(body, marks, depths);
   const styles = new Map<string, number[]>();
   for (const [row, mark] of marks.entries()) if (mark) addToGroup(styles, mark.style, row);
-  const dataRows = body.rows.filter((_, row) => hasNumbers(body, row) && !found.has(row)).length;
+  const dataRows = rowsWithNumbers(body).filter((row) => !found.has(row)).length;
   const measures = summableMeasures(body);
-  const judged = [...styles.values()].map((rows): { totals?: SumRow[]; doubtful?: SumRow[] } => {
+  const judged = [...styles.values()].map((rows): Partial<FoundTotals> => {
     const { by, lacksLabel } = marks[rows[0] ?? 0] as RowMark;
     const sums = rows.flatMap((row) => found.get(row) ?? []);
     const ofSeveral = sums.filter(({ row, parts }) => parts > 1 && !isAllZero(measures, row));
     const ofAll = ofSeveral.filter(({ parts }) => parts === dataRows);
     const isMost = sums.length >= rows.length * 0.75;
-    if (by === 'formula') return { totals: rows.map((row) => found.get(row) ?? withoutParts(row)) };
+    if (by === 'formula') return { totals: rows.map((row) => found.get(row) ?? sumWithoutRange(row, 0)) };
     if (by === 'label') return { totals: lacksLabel || ofSeveral.length > 0 || found.size > sums.length ? sums : [] };
     // A parent with one part is often a formula that copies it.
     const copied = sums.filter(({ row }) => body.rows[row]?.derived?.length);
@@ -56,7 +52,7 @@ export function findMarkedTotals(
     // A running total may include rows from before the sheet's first.
     const lacksKeys = (row: number): boolean => body.keys.every((column) => !body.rows[row]?.cells[column]);
     if (by === 'wholeLabel' && body.keys.length > 0 && rows.every(lacksKeys))
-      return { doubtful: rows.map(withoutParts) };
+      return { doubtful: rows.map((row) => sumWithoutRange(row, 0)) };
     if (isMost && sums.length > 1) return { doubtful: sums };
     return { doubtful: sums.length * 2 >= rows.length ? ofSeveral : [] };
   });
@@ -77,10 +73,6 @@ function hasOneOuterLabel(body: TableBody, { first, last }: SumRow, sums: Readon
 /** A few small counts often add up by chance. */
 function isSmallCount(value: number = 0): boolean {
   return !value || (Number.isInteger(value) && Math.abs(value) <= 10);
-}
-
-function withoutParts(row: number): SumRow {
-  return { row, first: row, last: row, parts: 0 };
 }
 
 function findSums(body: TableBody, marks: RowMarks, depths: readonly number[]): Map<number, SumRow> {

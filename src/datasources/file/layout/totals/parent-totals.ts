@@ -1,7 +1,7 @@
 import { addToGroup } from '../../../../base/group-by.js';
 import { rawCellText } from '../../table/row.js';
-import { hasNumbers, type TableBody } from '../table-body.js';
-import { isAllZero, isSumOf, type SumRow, summableMeasures } from './row-sums.js';
+import { rowsWithNumbers, type TableBody } from '../table-body.js';
+import { isAllZero, isSumOf, type SumRow, summableMeasures, sumWithoutRange } from './row-sums.js';
 
 /** A list of accounts or departments is no longer than this. */
 const maxRows = 10_000;
@@ -10,7 +10,7 @@ const maxRows = 10_000;
 export function findParentTotals(body: TableBody): SumRow[] {
   if (body.rows.length > maxRows) return [];
   const measures = summableMeasures(body);
-  const figures = [...body.rows.keys()].filter((row) => hasNumbers(body, row));
+  const figures = rowsWithNumbers(body);
   const textAt = (row: number, column: number): string => rawCellText(body.rows[row]?.cells[column]);
   for (const nameColumn of body.labels) {
     const rowByName = new Map(figures.map((row) => [textAt(row, nameColumn), row]));
@@ -27,7 +27,7 @@ export function findParentTotals(body: TableBody): SumRow[] {
         families.some(([row, parts]) => parts.length > 1 && !isAllZero(measures, row)) &&
         families.every(([row, parts]) => isSumOf(measures, row, parts))
       )
-        return families.map(([row, parts]) => ({ row, first: row, last: row, parts: parts.length }));
+        return families.map(([row, parts]) => sumWithoutRange(row, parts.length));
     }
   }
   return [];

@@ -1,8 +1,7 @@
 import { columnNameSuggests } from '../../../../text/column-name-hints.js';
 import { parseNumberCell } from '../../cells/numbers.js';
 import type { GridRow } from '../../table/row.js';
-import { findMeasureKind } from '../measure-names.js';
-import { rowLabels, type TableBody } from '../table-body.js';
+import { isLabelledAs, rowLabels, type TableBody } from '../table-body.js';
 import { summableMeasures } from './row-sums.js';
 
 /** Rates that are right to three digits in this many columns are no chance. */
@@ -22,7 +21,7 @@ export function findPercentageRows(body: TableBody): number[] {
     return (
       filled.some((measure) => mixed.includes(measure)) &&
       // One percentage alone may be among rates that were typed without the sign.
-      (filled.length > 1 || rowLabels(body, at).some((text) => findMeasureKind(text) === 'rate')) &&
+      (filled.length > 1 || isLabelledAs(body, at, 'rate')) &&
       filled.every(({ index }) => isPercentage(rows[at] as GridRow, index))
     );
   });

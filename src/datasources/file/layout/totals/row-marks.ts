@@ -12,6 +12,9 @@ export interface RowMark {
   readonly lacksLabel: boolean;
 }
 
+/** One for each row of the body. */
+export type RowMarks = readonly (RowMark | undefined)[];
+
 /** Many plain names start like this, so it counts only beside arithmetic. */
 const wholeLabelPattern =
   /^\(?(?:all|overall)\b|^(?:全|所有|整体|总体)|\b(?:totals?|[ymq]td|to date|cumulative)\b|[合总小累]计/i;

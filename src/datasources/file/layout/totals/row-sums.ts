@@ -10,6 +10,12 @@ export interface SumRow {
   readonly unequal?: readonly MeasureColumn[];
 }
 
+/** `totals` are proved by the sheet. A person is asked about the `doubtful` ones. */
+export interface FoundTotals {
+  readonly totals: SumRow[];
+  readonly doubtful: SumRow[];
+}
+
 export interface RunningSum {
   add(row: number): void;
   /** Whether at least half of the row's numbers equal the sums so far. */
@@ -19,6 +25,11 @@ export interface RunningSum {
 
 /** Rounding may explain a difference only up to this share of the total. Small counts are not rounded. */
 const maxRoundingShare = 0.01;
+
+/** For a total whose parts are scattered or unknown. */
+export function sumWithoutRange(row: number, parts: number): SumRow {
+  return { row, first: row, last: row, parts };
+}
 
 export function summableMeasures({ measures }: TableBody): readonly MeasureColumn[] {
   const summable = measures.filter(({ isSummable }) => isSummable);

@@ -1,15 +1,16 @@
 import { rawCellText } from '../../table/row.js';
-import { findMeasureKind } from '../measure-names.js';
-import { hasNumbers, rowLabels, type TableBody } from '../table-body.js';
-import type { RowMark } from './row-marks.js';
+import { hasNumbers, isLabelledAs, type TableBody } from '../table-body.js';
+import type { RowMarks } from './row-marks.js';
 import {
   convincingOdds,
   createRunningSum,
+  type FoundTotals,
   isAllZero,
   oddsAgainstChance,
   type RunningSum,
   type SumRow,
   summableMeasures,
+  sumWithoutRange,
 } from './row-sums.js';
 
 type KnownTotals = ReadonlyMap<number, SumRow>;
@@ -18,14 +19,10 @@ type KnownTotals = ReadonlyMap<number, SumRow>;
 const maxKinds = 50;
 
 /** The rows that sum all the data above them, as those that carry a ledger from one page to the next do. */
-export function findRunningTotals(
-  body: TableBody,
-  marks: readonly (RowMark | undefined)[],
-  totals: KnownTotals,
-): { totals: SumRow[]; doubtful: SumRow[] } {
+export function findRunningTotals(body: TableBody, marks: RowMarks, totals: KnownTotals): FoundTotals {
   const measures = summableMeasures(body);
   const running = createRunningSum(measures, false);
-  const found = { totals: [] as SumRow[], doubtful: [] as SumRow[] };
+  const found: FoundTotals = { totals: [], doubtful: [] };
   let [first, parts] = [0, 0];
   for (const row of body.rows.keys()) {
     if (totals.has(row) || !hasNumbers(body, row)) continue;
@@ -36,7 +33,7 @@ export function findRunningTotals(
             { ...sum, first: Math.max(first, row - 50), unequal: running.unequalMeasures(row) },
           ])
         : 0;
-    const isNamed = odds > 0 && rowLabels(body, row).some((text) => findMeasureKind(text) === 'balance');
+    const isNamed = odds > 0 && isLabelledAs(body, row, 'balance');
     if (isNamed || (marks[row] && odds >= convincingOdds)) found.totals.push(sum);
     else if (parts > 2 && odds >= convincingOdds) found.doubtful.push(sum);
     else {
@@ -51,11 +48,7 @@ export function findRunningTotals(
  * The totals of one kind of row each, such as all targets and all actuals. Their parts are not next to each other, but
  * share a label with them. A total's label may be written only on the first of them.
  */
-export function findTotalsByKind(
-  body: TableBody,
-  marks: readonly (RowMark | undefined)[],
-  totals: KnownTotals,
-): SumRow[] {
+export function findTotalsByKind(body: TableBody, marks: RowMarks, totals: KnownTotals): SumRow[] {
   const measures = summableMeasures(body);
   const isNamed = (row: number): boolean => ['label', 'wholeLabel', 'formula'].includes(marks[row]?.by ?? '');
   if (body.labels.length < 2 || !marks.some((_, row) => isNamed(row))) return [];
@@ -71,7 +64,7 @@ export function findTotalsByKind(
       const kind = kinds.get(label);
       if (isInTotals) {
         if (!kind || !(kind.recent.equals(row) || kind.all.equals(row))) continue;
-        found.push({ row, first: row, last: row, parts: kind.parts });
+        found.push(sumWithoutRange(row, kind.parts));
         kind.recent = createRunningSum(measures);
         continue;
       }

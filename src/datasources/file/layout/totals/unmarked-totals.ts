@@ -1,8 +1,9 @@
-import { hasKey, hasNumbers, type MeasureColumn, type TableBody } from '../table-body.js';
-import type { RowMark } from './row-marks.js';
+import { hasKey, type MeasureColumn, rowsWithNumbers, type TableBody } from '../table-body.js';
+import type { RowMarks } from './row-marks.js';
 import {
   convincingOdds,
   createRunningSum,
+  type FoundTotals,
   isAllZero,
   isSumOf,
   oddsAgainstChance,
@@ -17,15 +18,12 @@ const maxLevels = 4;
  * Finds totals that look like any other row, as in a pivot table saved as CSV. They count only if every row of the
  * table belongs to a group that adds up. Groups that chance could give are only `doubtful`.
  */
-export function findUnmarkedTotals(
-  body: TableBody,
-  marks: readonly (RowMark | undefined)[],
-): { totals: SumRow[]; doubtful: SumRow[] } {
+export function findUnmarkedTotals(body: TableBody, marks: RowMarks): FoundTotals {
   const none = { totals: [], doubtful: [] };
   // Rows that each have a date, an id or many details are records.
   if (body.labels.length === 0 || body.labels.length > 2 || body.keys.length > 0) return none;
   const measures = summableMeasures(body);
-  const figures = body.rows.flatMap((_, row) => (hasNumbers(body, row) ? [row] : []));
+  const figures = rowsWithNumbers(body);
   const ends = [figures[0] ?? 0, figures.at(-1) ?? 0];
   const marked = ends.filter((row) => marks[row] && marks[row].by !== 'depth');
   const named = marked.filter((row) => marks[row]?.by !== 'blanks');
@@ -58,7 +56,7 @@ export function findUnmarkedTotals(
  */
 export function findUnlikelySums(body: TableBody, totals: ReadonlyMap<number, SumRow>): SumRow[] {
   const measures = summableMeasures(body);
-  const rows = [...body.rows.keys()].filter((row) => hasNumbers(body, row) && !totals.has(row));
+  const rows = rowsWithNumbers(body).filter((row) => !totals.has(row));
   const surprise = (sum: SumRow): number =>
     oddsAgainstChance(measures, [sum]) / rows.length / (hasKey(body, sum.row) ? convincingOdds : 10);
   return [rows, rows.toReversed()].flatMap((order) => {
@@ -72,7 +70,7 @@ function findUnevenTotals(
   measures: readonly MeasureColumn[],
   rows: readonly number[],
   grandTotals: readonly number[],
-): { totals: SumRow[]; doubtful: SumRow[] } {
+): FoundTotals {
   const readings = [2, 1].flatMap((minParts) =>
     [rows.toReversed(), rows].map((order) => findUnevenGroups(measures, order, minParts)),
   );

@@ -1,6 +1,6 @@
 import { withoutTotalWord } from '../../table/summary-rows.js';
-import { hasNumbers, rowLabels, type TableBody } from '../table-body.js';
-import type { RowMark } from './row-marks.js';
+import { rowLabels, rowsWithNumbers, type TableBody } from '../table-body.js';
+import type { RowMarks } from './row-marks.js';
 import { isSumOf, type SumRow, summableMeasures } from './row-sums.js';
 
 /** A total that was typed in, and not kept up to date, is still about this near to the sum. */
@@ -12,11 +12,7 @@ const maxCandidates = 500;
  * The rows that read like totals but do not add up, such as a typed subtotal or a ledger's year to date. "Total Energies"
  * reads so too, so the table must have other totals that leave the row out, or the row must be near the sum of the rest.
  */
-export function findUnprovedTotals(
-  body: TableBody,
-  marks: readonly (RowMark | undefined)[],
-  totals: ReadonlyMap<number, SumRow>,
-): number[] {
+export function findUnprovedTotals(body: TableBody, marks: RowMarks, totals: ReadonlyMap<number, SumRow>): number[] {
   const isBareWord = (text: string): boolean => text !== '' && withoutTotalWord(text) === '';
   const candidates = [...marks.keys()].filter(
     (row) =>
@@ -26,7 +22,7 @@ export function findUnprovedTotals(
   );
   if (candidates.length === 0 || candidates.length > maxCandidates) return [];
   const measures = summableMeasures(body);
-  const data = [...body.rows.keys()].filter((row) => hasNumbers(body, row) && !totals.has(row));
+  const data = rowsWithNumbers(body).filter((row) => !totals.has(row));
   const sums = [...totals.values()].filter(({ parts }) => parts > 0);
   const isCounted = (row: number): boolean =>
     sums.some(
