@@ -1,10 +1,10 @@
 import { ignoreProblem, Problem } from '../base/problem.js';
-import type { SqlGrammar } from '../sql/grammar.js';
+import { type SqlGrammar, wordSet } from '../sql/grammar.js';
 import { tokenizeSql } from '../sql/parser/tokens.js';
 
 /** The words that engines use for what goes wrong with a value. Any other word may be somebody's data. */
-const engineWords = new Set(
-  `a aggregate allowed an and are argument arguments array as at be because between bigint binary blob bool boolean
+const engineWords = wordSet(`
+  a aggregate allowed an and are argument arguments array as at be because between bigint binary blob bool boolean
   bounds by byte bytes call can cannot cast casting character characters clause collation collations column columns
   contain conversion convert could data date datetime day decimal destination dimensions displacement division does
   double element encoding end error escape exceeds exist expected expression extract failed field float for format found
@@ -15,8 +15,8 @@ const engineWords = new Set(
   regular result returned returns root row rows scalar select sequence size smallint source specifier square statement
   string subquery substring subtraction addition support supported syntax t table take text than the time timestamp
   tinyint to too type unit units unknown unsigned unsupported used uuid valid value values varchar when where while
-  window with year zero zone yyyy mm dd hh ss`.split(/\s+/),
-);
+  window with year zero zone yyyy mm dd hh ss
+`);
 
 const wordPattern = /[\p{L}\p{N}\p{M}\p{So}_]+/gu;
 const maxLength = 300;

@@ -10,7 +10,7 @@ import { estimateTokens } from './estimate-tokens.js';
 import type { ModelConfig } from './model-config.js';
 import { createModelConnection } from './model-connection.js';
 import { ModelProblem, ModelServerError, toModelProblem } from './model-problem.js';
-import type { ModelRequest } from './model-request.js';
+import { type ModelRequest, promptText } from './model-request.js';
 import { minTokenCount, suspiciousPromptTokenCount, withCacheBuster } from './prompt-truncation.js';
 import { type RawModelReply, readRawModelReply } from './raw-reply.js';
 import { buildDefaultRequestFields, buildModelRequestBody } from './request-body.js';
@@ -111,7 +111,7 @@ export function createChatModel(config: ModelConfig): ChatModel {
     const read = suspiciousPromptTokenCount(request.messages, reply.usage);
     hidesCachedTokens = read === undefined;
     if (hidesCachedTokens) return;
-    const sent = minTokenCount(promptText(request));
+    const sent = minTokenCount(promptText(request.messages));
     throw new ModelProblem(problemDetail('prompt_cut_short', { read, sent }), 'context');
   }
 
@@ -152,10 +152,6 @@ function withoutReasoning(text: string): string {
   return text.replace(/^[\s\S]*<\/think>|<think>[\s\S]*$/, '').trim();
 }
 
-function promptText({ messages }: ModelRequest): string {
-  return messages.map(({ content }) => content).join('\n');
-}
-
 function toCompletion(
   { content, reasoning, finishReason, usage }: RawModelReply,
   request: ModelRequest,
@@ -174,7 +170,7 @@ function toCompletion(
     onlyThinking: hitTokenLimit && !answerStarted,
     model,
     // Estimate when the server reports no usage, so that the daily token budget still applies.
-    promptTokens: usage?.prompt_tokens || estimateTokens(promptText(request)),
+    promptTokens: usage?.prompt_tokens || estimateTokens(promptText(request.messages)),
     completionTokens: Math.max(usage?.completion_tokens ?? 0, totalMinusPrompt) || estimateTokens(reasoning + content),
   };
 }

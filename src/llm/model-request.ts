@@ -13,3 +13,7 @@ export interface ModelRequest {
   /** Called with all of the reply's text so far, each time a line ends. */
   readonly onText?: (text: string) => void;
 }
+
+export function promptText(messages: readonly PromptMessage[]): string {
+  return messages.map(({ content }) => content).join('\n');
+}

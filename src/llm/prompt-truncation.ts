@@ -1,4 +1,4 @@
-import type { PromptMessage } from './model-request.js';
+import { type PromptMessage, promptText } from './model-request.js';
 import type { ServerTokenUsage } from './raw-reply.js';
 
 /** A lower count is a placeholder from a gateway: no server truncates a prompt to so few tokens. */
@@ -20,7 +20,7 @@ export function suspiciousPromptTokenCount(
     (usage.cache_read_input_tokens ?? 0) + (usage.cache_creation_input_tokens ?? 0);
   // Most servers include cached tokens in `prompt_tokens`, but some report them separately.
   const read = usage.prompt_tokens + (cached > usage.prompt_tokens ? cached : 0);
-  const minTokens = minTokenCount(messages.map(({ content }) => content).join('\n'));
+  const minTokens = minTokenCount(promptText(messages));
   return read >= minRealTokenCount && read < minTokens * truncationRatio ? read : undefined;
 }
 

@@ -10,7 +10,7 @@ export interface LocalQueue {
 
 interface WaitingThread {
   readonly lineAt: number;
-  readonly tell: () => void;
+  readonly resolve: () => void;
 }
 
 /**
@@ -33,27 +33,27 @@ export function createLocalQueue(concurrency: number, work: (thread: string) => 
     }
   }
 
-  async function start(thread: string, { tell }: WaitingThread): Promise<void> {
+  async function start(thread: string, { resolve }: WaitingThread): Promise<void> {
     waiting.delete(thread);
     active.add(thread);
     await work(thread);
     active.delete(thread);
-    tell();
+    resolve();
     startWaiting();
   }
 
   return {
     take: (thread, lineAt) =>
-      new Promise((tell) => {
+      new Promise((resolve) => {
         // A thread that is already waiting is not queued twice.
-        if (paused || waiting.has(thread)) return tell();
-        waiting.set(thread, { lineAt, tell });
+        if (paused || waiting.has(thread)) return resolve();
+        waiting.set(thread, { lineAt, resolve });
         startWaiting();
       }),
     full: () => active.size >= concurrency,
     pause() {
       paused = true;
-      for (const { tell } of waiting.values()) tell();
+      for (const { resolve } of waiting.values()) resolve();
       waiting.clear();
     },
   };

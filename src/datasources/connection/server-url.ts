@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { unescape as percentDecode } from 'node:querystring';
 import { Problem } from '../../base/problem.js';
 
 interface TlsSettings {
@@ -43,9 +44,9 @@ export function parseServerUrl(text: string): ServerUrl {
     host: url.hostname.replace(/^\[|\]$/g, '') || 'localhost',
     port: url.port ? Number(url.port) : undefined,
     socket: url.searchParams.get('socket') ?? undefined,
-    user: decode(url.username),
-    password: decode(url.password),
-    database: decode(url.pathname.slice(1)),
+    user: percentDecode(url.username),
+    password: percentDecode(url.password),
+    database: percentDecode(url.pathname.slice(1)),
     schemas: (url.searchParams.get('schemas') ?? '').split(',').flatMap((name) => name.trim() || []),
     tls: parseTlsSettings(url.searchParams),
   };
@@ -75,9 +76,4 @@ function readTlsFile(
   } catch {
     throw new Problem('url_file_unreadable', { parameter });
   }
-}
-
-/** A `%` that does not start an escape is kept as it is. */
-function decode(text: string): string {
-  return text.replace(/(%[\da-f]{2})+/gi, (escapes) => Buffer.from(escapes.replaceAll('%', ''), 'hex').toString());
 }

@@ -1,3 +1,4 @@
+import { sum } from '../../base/distribution.js';
 import type { ReadRows } from '../sessions/engine.js';
 
 interface DuckdbPlanNode {
@@ -28,8 +29,4 @@ function outputRows({ name, children, extra_info }: DuckdbPlanNode): number {
   const stated = extra_info?.['Estimated Cardinality'];
   if (stated !== undefined) return Number(stated);
   return name.includes('AGGREGATE') ? 1 : sum(children.map(outputRows));
-}
-
-function sum(numbers: readonly number[]): number {
-  return numbers.reduce((total, number) => total + number, 0);
 }

@@ -1,3 +1,4 @@
+import { sum } from '../../base/distribution.js';
 import type { ReadRows } from '../sessions/engine.js';
 import { sqliteDialect } from './dialect.js';
 
@@ -45,7 +46,7 @@ export async function estimateRowsRead(sql: string, read: ReadRows): Promise<num
     const enclosingLoops = loops.filter((loop) => since < loop.from && loop.from <= to && to <= loop.to);
     return enclosingLoops.reduce((product, loop) => product * loop.rows, 1);
   });
-  return [...visits, ...withOpcode('Count').map(({ p1 }) => sizeOf(p1))].reduce((sum, rows) => sum + rows, 0);
+  return sum([...visits, ...withOpcode('Count').map(({ p1 }) => sizeOf(p1))]);
 }
 
 function rowsPerPass(program: readonly SqliteInstruction[], next: SqliteInstruction, size: number): number {

@@ -1,24 +1,15 @@
 import { ignoreProblem } from '../../base/problem.js';
+import { wordSet } from '../../sql/grammar.js';
 import { tokenizeSql } from '../../sql/parser/tokens.js';
 import type { ValueType } from '../../sql/result.js';
 import { declaredValueType } from './declared-type.js';
 import { sqliteGrammar } from './grammar.js';
 
-const numericFunctions = new Set(
-  `abs avg ceil ceiling count cume_dist dense_rank exp floor instr julianday length ln log log10 mod ntile percent_rank
-  pow power rank round row_number sign sqrt sum total unicode unixepoch`.split(/\s+/),
-);
-const typePreservingFunctions = new Set([
-  'coalesce',
-  'first_value',
-  'ifnull',
-  'lag',
-  'last_value',
-  'lead',
-  'max',
-  'min',
-  'nullif',
-]);
+const numericFunctions = wordSet(`
+  abs avg ceil ceiling count cume_dist dense_rank exp floor instr julianday length ln log log10 mod ntile percent_rank
+  pow power rank round row_number sign sqrt sum total unicode unixepoch
+`);
+const typePreservingFunctions = wordSet('coalesce first_value ifnull lag last_value lead max min nullif');
 
 /**
  * In SQLite only values have types, so a computed column that contains only NULL has none. This infers a type from the
