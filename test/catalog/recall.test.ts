@@ -64,6 +64,12 @@ describe('recall from a large schema', () => {
     expect(await tablesFor('royalty')).toEqual(await tablesFor('zzz'));
   });
 
+  it('finds a table by the name of a metric that reads it', async () => {
+    const yaml = 'metrics:\n  windfall: { table: books, sql: sum(pages) }';
+    const { tablesFor } = await namesOnly(schema, { yaml });
+    expect((await tablesFor('windfall'))[0]).toBe('books');
+  });
+
   it('recalls from a large model what the question is about', async () => {
     const filler = schema.tables
       .slice(0, 200)

@@ -34,7 +34,7 @@ export function buildCatalogView(all: readonly IndexedTable[], schema: Schema, m
     };
     show(true);
     for (const { name } of indexedTable.table.columns) show(columns.has(name));
-    for (const each of indexedTable.fields) show(('kind' in each ? metrics : dimensions).has(each.name));
+    for (const each of indexedTable.fields) show(('parts' in each ? metrics : dimensions).has(each.name));
   }
   return {
     tables,
