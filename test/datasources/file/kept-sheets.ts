@@ -344,7 +344,7 @@ export const keptSheets: Record<string, KeptSheet> = {
     'value',
     1077,
   ],
-  'measures of like size with unknown names': ['Items,Jan,Feb,Mar / Picked,321,342,363 / Packed,317,329,351', 'value'],
+  'similar measures with unknown names': ['Items,Jan,Feb,Mar / Picked,321,342,363 / Packed,317,329,351', 'value'],
   'the same under no heading, with groups': [
     ',,Jan,Feb / Elm,Picked,321,342 / Elm,Packed,317,329 / Oak,Picked,221,242 / Oak,Packed,207,236',
     'value',
