@@ -1,4 +1,5 @@
 import { digest } from '../../base/digest.js';
+import { sum } from '../../base/distribution.js';
 import { Problem } from '../../base/problem.js';
 import { namesHiddenValue } from '../../catalog/definitions/hidden-value-mention.js';
 import type { FoundNames } from '../../catalog/lookups/find-names.js';
@@ -7,15 +8,15 @@ import { findDefinition } from '../../matcher/definitions/find-definition.js';
 import { findRememberedPick } from '../../matcher/habits.js';
 import { matchOverview } from '../../matcher/parts/match-overview.js';
 import { applyPreferences, applyScopePreferences, isFreeText } from '../../matcher/preferences.js';
-import { matchDirect } from '../../matcher/questions/match.js';
+import { type DirectMatch, type MatchContext, matchDirect } from '../../matcher/questions/match.js';
 import type { NoMatchReason } from '../../matcher/questions/no-match.js';
 import { suggestionTemplates } from '../../matcher/questions/suggestion-templates.js';
 import { isAlert } from '../../matcher/schedules/schedule-request.js';
 import { matchSequence } from '../../matcher/sequences/match-sequence.js';
-import type { ModelExample } from '../../semantic/model.js';
+import type { ModelExample, SemanticModel } from '../../semantic/model.js';
 import { buildWhyRequest } from '../../semantic/queries/built-in-request.js';
 import { holdScheduleForConfirmation } from '../confirm-schedule.js';
-import { endsWithMiss, findFollowUpBase, historyReplySources } from '../history.js';
+import { endsWithMiss, findFollowUpBase, type HistoryEntry, historyReplySources } from '../history.js';
 import { askWhichName, isCertainName, toExtraValues } from '../names/choose-names.js';
 import { findQuestionNames } from '../names/question-names.js';
 import type { TurnOutcome } from '../outcome.js';
@@ -54,87 +55,36 @@ export async function matchWithoutModel(state: AgentState, context: StepContext)
   return { ...step, request: { ...step.request, ...request }, interpretation: { ...step.interpretation, provenance } };
 }
 
+/** What a message may follow up on, and how the matcher is to read it. */
+interface MatchSetting {
+  readonly options: MatchContext;
+  readonly names?: FoundNames;
+  /** The last answered turn, unless a miss came after it. */
+  readonly last?: HistoryEntry;
+  /** An edit of the last query keeps the values that a model may have put in it. */
+  readonly inherited: Provenance;
+  readonly needsModelForPreferences: boolean;
+}
+
 async function matchQuestion(
   state: AgentState,
   context: StepContext,
   names?: FoundNames,
 ): Promise<StepResult<MatchEdge>> {
-  const { reader, calendar, agent, identity } = context;
-  const values = approvalHoldsBack(agent)
-    ? agent.catalog.cachedValuesFor(agent.getValueSampler(identity))
-    : context.values;
-  const history = await rereadOutdatedTurns(state.thread.history, async (question, previous) => {
-    const match = await matchDirect(question, {
-      values,
-      calendar,
-      previous,
-      afterMiss: !previous,
-      model: reader.model,
-    });
-    return match.kind === 'query' ? match.query : undefined;
-  });
-  const afterMiss = endsWithMiss(history);
-  const answered = findFollowUpBase(history);
-  const last = afterMiss ? undefined : answered;
-  const whyComparison = whyPlanComparison(last?.plan);
-  const previous =
-    last?.query?.kind === 'metric' ? last.query.query : (whyComparison ?? overviewBaseQuery(last, reader.model));
-  // An edit of the last query keeps the values that a model may have put in it.
-  const inherited = last && previous ? historyReplySources(last) : [];
-  // A built-in analysis cannot offer buttons for a name, so it is given only those that are certain.
-  const extraValues = names && toExtraValues(names.matches.filter((match) => isCertainName(match, names)));
-  const matchOptions = { values, extraValues, calendar, previous, afterOther: answered && !previous, afterMiss };
-  const { intent } = state.request;
-  const needsMetric = intent.kind === 'schedule' && isAlert(intent.request);
+  const setting = await loadMatchSetting(state, context, names);
+  const { options, inherited } = setting;
   const found = await matchDirect(state.request.question, {
-    ...matchOptions,
+    ...options,
     extraValues: names && toExtraValues(names.matches),
-    model: reader.model,
   });
-  const needsModelForPreferences =
-    state.thread.preferences.some(isFreeText) && context.hasModel('sql') && !state.request.directOnly;
-  if (needsModelForPreferences && (found.kind === 'query' || found.kind === 'clarify'))
+  if (setting.needsModelForPreferences && (found.kind === 'query' || found.kind === 'clarify'))
     return leaveToModel('preference');
   const whichName = names && askWhichName(found, names, state, context);
   if (whichName) return askUnlessRemembered(whichName.outcome, [...inherited, ...whichName.provenance], state);
 
   switch (found.kind) {
-    case 'query': {
-      const swapped = applyPreferences(found.query, state.thread.preferences);
-      // A follow-up has the filters already, or has just removed them.
-      const scoped = applyScopePreferences(swapped.query, found.followUp ? [] : state.thread.preferences, reader.model);
-      const { query } = scoped;
-      const applied = [...swapped.applied, ...scoped.applied];
-      // After "why?", "and South?" asks why again, and "by channel" asks for the change in each.
-      const asksWhyAgain =
-        whyComparison && found.followUp && !query.by?.length && state.request.intent.kind === 'answer';
-      const why = asksWhyAgain && buildWhyRequest(query, reader.model);
-      const provenance = [
-        ...(found.followUp ? inherited : questionPeriodSources(state, context)),
-        // The filters' values may have been said in private.
-        ...(scoped.applied.length > 0 ? saidInPrivate : []),
-      ];
-      const parts =
-        found.followUp &&
-        allowsParts(state) &&
-        continueOverview(last, found.query, state.request.question, reader.model);
-      if (parts) return { edge: 'parts', interpretation: { parts, followUp: true, provenance } };
-      if (why)
-        return { edge: 'plan', interpretation: { plan: builtInPlan(why), appliedPreferences: applied, provenance } };
-      const verified = !needsMetric && (await findVerifiedAnswer(query, { model: reader.model, values, calendar }));
-      if (verified)
-        return answerByExample(verified, context, { chart: found.chart, appliedPreferences: applied, provenance });
-      return {
-        edge: 'query',
-        interpretation: {
-          query: { kind: 'metric', query },
-          appliedPreferences: applied,
-          chart: found.chart,
-          followUp: found.followUp,
-          provenance,
-        },
-      };
-    }
+    case 'query':
+      return acceptMetricQuery(found, setting, state, context);
     case 'example':
       return answerByExample(found.example, context);
     case 'clarify':
@@ -144,90 +94,175 @@ async function matchQuestion(
         state,
       );
     case 'chart':
-      return afterMiss ? leaveToModel('after_miss') : (redrawLastResult(state, found.chart) ?? leaveToModel('unclear'));
-    case 'none': {
-      const definition = await findDefinition(state.request.question, {
-        model: reader.model,
-        knowledge: agent.getKnowledge(context.identity),
-      });
-      if (definition)
-        return {
-          edge: 'done',
-          interpretation: { provenance: definition.passages.flatMap(passageSources) },
-          outcome: { kind: 'definition', definition },
-        };
-      // The model is not told what the word means, so it might leave the filter out and give a wider number.
-      if (namesHiddenValue(state.request.question, reader.model, agent.model))
-        throw new Problem('question_not_covered');
-      const sequenceOptions = { ...matchOptions, last: last?.query?.kind === 'sql' ? undefined : last?.query };
-      const sequence =
-        !needsModelForPreferences &&
-        (await matchSequence(state.request.question, { ...sequenceOptions, model: reader.model }));
-      if (sequence) {
-        const provenance =
-          sequence.usesLast && last ? historyReplySources(last) : questionPeriodSources(state, context);
-        const { query, chart, usesLast: followUp } = sequence;
-        return { edge: 'query', interpretation: { query, chart, followUp, provenance } };
-      }
-      const hidesSequence =
-        (reader.model.sequences?.length ?? 0) < (agent.model.sequences?.length ?? 0) &&
-        !needsModelForPreferences &&
-        (await matchSequence(state.request.question, { ...sequenceOptions, model: agent.model }));
-      if (hidesSequence) throw new Problem('question_not_covered');
-      const overview =
-        allowsParts(state) && (await matchOverview(state.request.question, { ...matchOptions, model: reader.model }));
-      if (overview)
-        return {
-          edge: 'parts',
-          interpretation: { parts: { kind: 'overview', query: overview.query }, periodPhrase: overview.periodPhrase },
-        };
-      const request =
-        state.request.intent.kind === 'answer' &&
-        !needsModelForPreferences &&
-        (await matchBuiltInAnalysis(state.request.question, { ...matchOptions, model: reader.model }));
-      if (request === 'which_period') {
-        const options = suggestionTemplates[state.request.language].periods.map((label) => ({ label }));
-        return { edge: 'done', outcome: { kind: 'clarify', by: 'matcher', missing: 'period', text: '', options } };
-      }
-      if (request && 'query' in request) {
-        const query = { kind: 'metric', query: request.query } as const;
-        const provenance = [...inherited, ...questionPeriodSources(state, context)];
-        return { edge: 'query', interpretation: { query, followUp: previous !== undefined, provenance } };
-      }
-      if (request) {
-        const { query, applied } = applyPreferences({ metrics: [request.metric] }, state.thread.preferences);
-        const plan = builtInPlan({ ...request, metric: query.metrics[0] ?? request.metric });
-        const alone =
-          previous &&
-          (await matchBuiltInAnalysis(state.request.question, { values, extraValues, calendar, model: reader.model }));
-        const provenance = digest(alone) === digest(request) ? [] : inherited;
-        return { edge: 'plan', interpretation: { plan, appliedPreferences: applied, provenance } };
-      }
-      const list =
-        !needsModelForPreferences && (await matchListQuery(state, context, { values, extraValues, names }, last));
-      if (list) return { edge: 'query', interpretation: list };
-      const searched = names ? undefined : await findQuestionNames(state.request.question, context);
-      if (searched?.matches.length) return matchQuestion(state, context, searched);
-      if (searched?.gaveUp && !context.hasModel('sql') && !state.request.directOnly)
-        throw new Problem('name_search_gave_up');
-      const size = ({ metrics, dimensions, examples }: typeof agent.model): number =>
-        metrics.length +
-        examples.length +
-        dimensions.reduce((sum, each) => sum + 1 + Object.keys(each.values).length, 0);
-      // Refuse a question about a metric or a value that this person may not see. The model would answer with the
-      // most similar visible one instead.
-      const unrestrictedMatch =
-        size(reader.model) < size(agent.model) &&
-        (await matchDirect(state.request.question, { ...matchOptions, model: agent.model }));
-      if (unrestrictedMatch && (unrestrictedMatch.kind === 'query' || unrestrictedMatch.kind === 'example')) {
-        throw new Problem('question_not_covered');
-      }
-      return leaveToModel(
-        found.reason,
-        found.unread.map(({ text }) => text),
+      return options.afterMiss
+        ? leaveToModel('after_miss')
+        : (redrawLastResult(state, found.chart) ?? leaveToModel('unclear'));
+    case 'none':
+      return (
+        (await matchOtherKinds(setting, state, context)) ??
+        leaveToModel(
+          found.reason,
+          found.unread.map(({ text }) => text),
+        )
       );
-    }
   }
+}
+
+async function loadMatchSetting(state: AgentState, context: StepContext, names?: FoundNames): Promise<MatchSetting> {
+  const { reader, calendar, agent, identity } = context;
+  const { model } = reader;
+  const values = approvalHoldsBack(agent)
+    ? agent.catalog.cachedValuesFor(agent.getValueSampler(identity))
+    : context.values;
+  const history = await rereadOutdatedTurns(state.thread.history, async (question, previous) => {
+    const match = await matchDirect(question, { model, values, calendar, previous, afterMiss: !previous });
+    return match.kind === 'query' ? match.query : undefined;
+  });
+  const afterMiss = endsWithMiss(history);
+  const answered = findFollowUpBase(history);
+  const last = afterMiss ? undefined : answered;
+  const previous =
+    last?.query?.kind === 'metric'
+      ? last.query.query
+      : (whyPlanComparison(last?.plan) ?? overviewBaseQuery(last, model));
+  // A built-in analysis cannot offer buttons for a name, so it is given only those that are certain.
+  const extraValues = names && toExtraValues(names.matches.filter((match) => isCertainName(match, names)));
+  return {
+    options: { model, values, extraValues, calendar, previous, afterOther: answered && !previous, afterMiss },
+    names,
+    last,
+    inherited: last && previous ? historyReplySources(last) : [],
+    needsModelForPreferences:
+      state.thread.preferences.some(isFreeText) && context.hasModel('sql') && !state.request.directOnly,
+  };
+}
+
+async function acceptMetricQuery(
+  found: Extract<DirectMatch, { kind: 'query' }>,
+  { options: { model, values, calendar }, last, inherited }: MatchSetting,
+  state: AgentState,
+  context: StepContext,
+): Promise<StepResult<MatchEdge>> {
+  const { chart, followUp } = found;
+  const { question, intent } = state.request;
+  const swapped = applyPreferences(found.query, state.thread.preferences);
+  // A follow-up has the filters already, or has just removed them.
+  const scoped = applyScopePreferences(swapped.query, followUp ? [] : state.thread.preferences, model);
+  const { query } = scoped;
+  const appliedPreferences = [...swapped.applied, ...scoped.applied];
+  // After "why?", "and South?" asks why again, and "by channel" asks for the change in each.
+  const asksWhyAgain = whyPlanComparison(last?.plan) && followUp && !query.by?.length && intent.kind === 'answer';
+  const why = asksWhyAgain && buildWhyRequest(query, model);
+  const provenance = [
+    ...(followUp ? inherited : questionPeriodSources(state, context)),
+    // The filters' values may have been said in private.
+    ...(scoped.applied.length > 0 ? saidInPrivate : []),
+  ];
+  const parts = followUp && allowsParts(state) && continueOverview(last, found.query, question, model);
+  if (parts) return { edge: 'parts', interpretation: { parts, followUp, provenance } };
+  if (why) return { edge: 'plan', interpretation: { plan: builtInPlan(why), appliedPreferences, provenance } };
+  const needsMetric = intent.kind === 'schedule' && isAlert(intent.request);
+  const verified = !needsMetric && (await findVerifiedAnswer(query, { model, values, calendar }));
+  if (verified) return answerByExample(verified, context, { chart, appliedPreferences, provenance });
+  return {
+    edge: 'query',
+    interpretation: { query: { kind: 'metric', query }, appliedPreferences, chart, followUp, provenance },
+  };
+}
+
+/** Tries what is not a metric query, and then the whole message again with the stored names that it may hold. */
+async function matchOtherKinds(
+  setting: MatchSetting,
+  state: AgentState,
+  context: StepContext,
+): Promise<StepResult<MatchEdge> | undefined> {
+  const { options, names, last, needsModelForPreferences } = setting;
+  const { agent, identity } = context;
+  const { question, directOnly } = state.request;
+  const definition = await findDefinition(question, { model: options.model, knowledge: agent.getKnowledge(identity) });
+  if (definition)
+    return {
+      edge: 'done',
+      interpretation: { provenance: definition.passages.flatMap(passageSources) },
+      outcome: { kind: 'definition', definition },
+    };
+  // The model is not told what the word means, so it might leave the filter out and give a wider number.
+  if (namesHiddenValue(question, options.model, agent.model)) throw new Problem('question_not_covered');
+  const sequence = !needsModelForPreferences && (await matchSequenceQuery(setting, state, context));
+  if (sequence) return sequence;
+  const overview = allowsParts(state) && (await matchOverview(question, options));
+  if (overview)
+    return {
+      edge: 'parts',
+      interpretation: { parts: { kind: 'overview', query: overview.query }, periodPhrase: overview.periodPhrase },
+    };
+  const analysis = !needsModelForPreferences && (await matchAnalysisPlan(setting, state, context));
+  if (analysis) return analysis;
+  const list = !needsModelForPreferences && (await matchListQuery(state, context, { ...options, names }, last));
+  if (list) return { edge: 'query', interpretation: list };
+  const searched = names ? undefined : await findQuestionNames(question, context);
+  if (searched?.matches.length) return matchQuestion(state, context, searched);
+  if (searched?.gaveUp && !context.hasModel('sql') && !directOnly) throw new Problem('name_search_gave_up');
+  // The model would answer with the most similar visible metric or value instead.
+  if (await needsHiddenDefinition(question, options, agent.model)) throw new Problem('question_not_covered');
+  return undefined;
+}
+
+async function matchSequenceQuery(
+  { options, last }: MatchSetting,
+  state: AgentState,
+  context: StepContext,
+): Promise<StepResult<'query'> | undefined> {
+  const matchIn = (model: SemanticModel): ReturnType<typeof matchSequence> =>
+    matchSequence(state.request.question, {
+      ...options,
+      model,
+      last: last?.query?.kind === 'sql' ? undefined : last?.query,
+    });
+  const sequence = await matchIn(options.model);
+  if (sequence) {
+    const { query, chart, usesLast: followUp } = sequence;
+    const provenance = followUp && last ? historyReplySources(last) : questionPeriodSources(state, context);
+    return { edge: 'query', interpretation: { query, chart, followUp, provenance } };
+  }
+  const full = context.agent.model;
+  const hidesSome = (options.model.sequences?.length ?? 0) < (full.sequences?.length ?? 0);
+  if (hidesSome && (await matchIn(full))) throw new Problem('question_not_covered');
+  return undefined;
+}
+
+async function matchAnalysisPlan(
+  { options, inherited }: MatchSetting,
+  state: AgentState,
+  context: StepContext,
+): Promise<StepResult<MatchEdge> | undefined> {
+  const { model, values, extraValues, calendar, previous } = options;
+  const { question, intent, language } = state.request;
+  const request = intent.kind === 'answer' && (await matchBuiltInAnalysis(question, options));
+  if (!request) return undefined;
+  if (request === 'which_period') {
+    const periods = suggestionTemplates[language].periods.map((label) => ({ label }));
+    return { edge: 'done', outcome: { kind: 'clarify', by: 'matcher', missing: 'period', text: '', options: periods } };
+  }
+  if ('query' in request) {
+    const query = { kind: 'metric', query: request.query } as const;
+    const provenance = [...inherited, ...questionPeriodSources(state, context)];
+    return { edge: 'query', interpretation: { query, followUp: previous !== undefined, provenance } };
+  }
+  const { query, applied } = applyPreferences({ metrics: [request.metric] }, state.thread.preferences);
+  const plan = builtInPlan({ ...request, metric: query.metrics[0] ?? request.metric });
+  const alone = previous && (await matchBuiltInAnalysis(question, { model, values, extraValues, calendar }));
+  const provenance = digest(alone) === digest(request) ? [] : inherited;
+  return { edge: 'plan', interpretation: { plan, appliedPreferences: applied, provenance } };
+}
+
+/** Whether the question is understood only with a metric, a value or an example that this person may not see. */
+async function needsHiddenDefinition(question: string, options: MatchContext, full: SemanticModel): Promise<boolean> {
+  const size = ({ metrics, dimensions, examples }: SemanticModel): number =>
+    metrics.length + examples.length + sum(dimensions.map(({ values }) => 1 + Object.keys(values).length));
+  if (size(options.model) >= size(full)) return false;
+  const { kind } = await matchDirect(question, { ...options, model: full });
+  return kind === 'query' || kind === 'example';
 }
 
 function askUnlessRemembered(
