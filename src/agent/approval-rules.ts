@@ -73,6 +73,11 @@ export function findApprovalReasons(
   return when.filter((reason) => applies[reason]);
 }
 
+/** The asker decides if there are no approvers, or if they only wanted to see the plan first. */
+export function chooseDecider({ approvers }: ApprovalRules, reasons: readonly ApprovalReason[]): 'asker' | 'approvers' {
+  return approvers.length > 0 && reasons.some((reason) => reason !== 'asked') ? 'approvers' : 'asker';
+}
+
 export function buildApprovalScope(
   steps: readonly { query: AgentQuery; guarded: GuardedSql }[],
   estimate: number | undefined,

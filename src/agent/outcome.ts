@@ -102,6 +102,7 @@ const answerNoteSchema = z.discriminatedUnion('kind', [
     kind: z.enum([
       'cells_cut',
       'limited_rows',
+      // Only in answers that an earlier release stored.
       'like_for_like',
       'uncertain_identity',
       'not_written',

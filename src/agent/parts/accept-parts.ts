@@ -4,7 +4,7 @@ import { isAlert } from '../../matcher/schedules/schedule-request.js';
 import { fromFlatQuery } from '../../semantic/queries/semantic-query.js';
 import type { ModelReply } from '../prompt/model-reply.js';
 import type { AgentQuery } from '../query/agent-query.js';
-import { findQuestionPeriods } from '../query/question-periods.js';
+import { findQuestionPeriods, withoutPeriodPhrases } from '../query/question-periods.js';
 import type { AgentState } from '../state.js';
 import type { StepContext, StepResult } from '../step-context.js';
 import type { PartQuestion } from './parts-request.js';
@@ -48,7 +48,7 @@ function toPartQuestions(
     const query: AgentQuery =
       reply.kind === 'sql' ? { ...reply, sql: reply.sql.trim(), author: 'model' } : fromFlatQuery(reply);
     return {
-      question: others.reduce((text, found) => text.replace(found.text, ' '), said),
+      question: withoutPeriodPhrases(said, others),
       query,
       title: title?.slice(0, 200),
       assumption: assumption?.slice(0, 300),

@@ -5,9 +5,9 @@ import type { SemanticModel } from '../../semantic/model.js';
 import type { MetricQuery } from '../../semantic/queries/metric-query.js';
 import { findOverview } from '../../semantic/queries/overview-query.js';
 import { scopeOf } from '../../semantic/queries/semantic-query.js';
-import { phraseKey } from '../../text/atoms.js';
 import { findPeriods } from '../../text/periods/find-periods.js';
 import type { HistoryEntry } from '../history.js';
+import { createPhraseTest } from '../phrase-test.js';
 import { mergeProvenance, type Provenance } from '../provenance/provenance.js';
 import type { AgentState } from '../state.js';
 import { applyStateChange } from '../state-change.js';
@@ -34,7 +34,7 @@ export function continueOverview(
   const last = entry?.parts;
   if (last?.kind !== 'overview') return undefined;
   const lead = model.metrics.find(({ name }) => name === findOverview(last.query, model)?.metrics[0]);
-  if (!lead || lead.names.some((name) => ` ${phraseKey(message)} `.includes(` ${phraseKey(name)} `))) return undefined;
+  if (!lead || lead.names.some(createPhraseTest(message))) return undefined;
   const scope = toOverviewQuery(edited, lead.name);
   // The days that were shown must not take the place of a period that moves.
   const period = digest(edited.period) === digest(entry?.period) ? last.query.period : edited.period;

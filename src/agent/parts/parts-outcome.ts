@@ -4,6 +4,7 @@ import type { AnalysisOutcome, Answer, AnswerNote, CardParts } from '../outcome.
 import { analysisKey } from '../plan/analysis-outcome.js';
 import type { ExecutedStep } from '../plan/run-steps.js';
 import { commonNotes } from '../query/notes.js';
+import { withNoteSubjects } from '../query/period-notes.js';
 import { queryAuthorship } from '../query/prepare-query.js';
 import type { AgentState } from '../state.js';
 import type { StepContext } from '../step-context.js';
@@ -79,7 +80,5 @@ function partNotes({ role, answer }: AnsweredPart, namesMetrics: boolean): Answe
   if (role !== 'summary' && role !== 'question')
     return answer.notes.filter(({ kind }) => ['masked', 'limited_rows', 'small_groups', 'truncated'].includes(kind));
   const of = answer.result.columns.flatMap(({ derived, names }) => (names && !derived ? [names] : []));
-  return answer.notes.map((note) =>
-    namesMetrics && (note.kind === 'data_end' || note.kind === 'complete_days') ? { of, ...note } : note,
-  );
+  return answer.notes.map((note) => (namesMetrics ? withNoteSubjects(note, of) : note));
 }

@@ -5,12 +5,12 @@ import { checkNullTimes } from '../../checks/time/check-null-times.js';
 import { hasSemanticKind } from '../../semantic/queries/semantic-query.js';
 import type { AnalysisOutcome, AnswerNote } from '../outcome.js';
 import { commonNotes } from '../query/notes.js';
-import { askedPeriods, dataEndNotes, periodNotes } from '../query/period-notes.js';
+import { askedPeriods, dataEndNotes, periodNotes, withNoteSubjects } from '../query/period-notes.js';
 import { storedResultKey } from '../query/prepare-query.js';
 import { queryEnds } from '../query/query-ends.js';
 import { requireSource, sourceOfStep } from '../sources/step-source.js';
 import type { AgentState } from '../state.js';
-import type { StepContext } from '../step-context.js';
+import type { StepContext, StepResult } from '../step-context.js';
 import { type AnalysisPlan, isSingleBuiltIn } from './plan.js';
 import type { ExecutedStep } from './run-steps.js';
 import { taskMetricQuery } from './step-queries.js';
@@ -32,7 +32,8 @@ export function buildAnalysisOutcome(
       ...(source !== context && { agent: source.agent.name }),
     })),
   );
-  const single = isSingleBuiltIn(state.interpretation.plan as AnalysisPlan);
+  const plan = state.interpretation.plan as AnalysisPlan;
+  const single = isSingleBuiltIn(plan);
   const hasSummary = single || analysis.findings.length > 0;
   return {
     kind: 'analysis',
@@ -41,7 +42,7 @@ export function buildAnalysisOutcome(
     statements,
     key: analysisKey(statements, context),
     notes: [
-      ...planPeriodNotes(state.interpretation.plan as AnalysisPlan, executed, context),
+      ...planPeriodNotes(plan, executed, context),
       ...methodNotes(executed),
       ...executed.flatMap(({ notes }) => notes ?? []),
       ...commonNotes(
@@ -56,6 +57,14 @@ export function buildAnalysisOutcome(
       ),
       ...(hasSummary ? [] : [{ kind: 'not_written' } as const]),
     ],
+  };
+}
+
+/** Ends the turn with the analysis, as a report file if the person asked for one. */
+export function endWithAnalysis(findings: AnalysisOutcome, { request: { intent } }: AgentState): StepResult<'done'> {
+  return {
+    edge: 'done',
+    outcome: intent.kind === 'report' ? { kind: 'report', findings, format: intent.format } : findings,
   };
 }
 
@@ -83,11 +92,9 @@ function planPeriodNotes(plan: AnalysisPlan, executed: readonly ExecutedStep[], 
         );
     // The notes of all steps stand together, so each must name its metrics.
     const of = [...new Set(sources.flatMap(({ metric }) => metric ?? []))].map(({ names }) => names);
-    return found.map((note) =>
-      plan.length > 1 && (note.kind === 'data_end' || note.kind === 'complete_days') ? { of, ...note } : note,
-    );
+    return plan.length > 1 ? found.map((note) => withNoteSubjects(note, of)) : found;
   });
-  return [...new Map(notes.map((note) => [digest(note), note])).values()];
+  return distinctNotes(notes);
 }
 
 /** A step's first query has its figures. The others of a built-in analysis only give them context. */
@@ -96,6 +103,10 @@ function methodNotes(executed: readonly ExecutedStep[]): AnswerNote[] {
     const { methods = [], spanned = [], notes = [] } = (run.state === 'done' && first?.compiled) || {};
     return [...methods, ...notes, ...spanned.map((metric) => ({ kind: 'row_span', ...metric }) as const)];
   });
+  return distinctNotes(notes);
+}
+
+function distinctNotes(notes: readonly AnswerNote[]): AnswerNote[] {
   return [...new Map(notes.map((note) => [digest(note), note])).values()];
 }
 

@@ -1,4 +1,5 @@
 import type { Analysis, AnalysisStepRun, CitedSentence } from '../../analysis/analysis.js';
+import { memoize } from '../../base/memoize.js';
 import {
   dropUnsupportedSentences,
   type NumberEvidence,
@@ -78,16 +79,12 @@ export function parseReportSentences(
   };
 }
 
-const factsByTable = new WeakMap<Result, string[]>();
+const tableFacts = memoize(({ result, coverage }: AnalysisStepRun['tables'][number]) =>
+  computeResultFacts(result, coverage),
+);
 
 function stepFacts({ insight, tables }: Pick<AnalysisStepRun, 'insight' | 'tables'>): string[] {
-  return [
-    ...(insight?.facts ?? []),
-    ...tables.flatMap(({ result, coverage }) => {
-      if (!factsByTable.has(result)) factsByTable.set(result, computeResultFacts(result, coverage));
-      return factsByTable.get(result) ?? [];
-    }),
-  ];
+  return [...(insight?.facts ?? []), ...tables.flatMap(tableFacts)];
 }
 
 /** Only the rows that the writer saw count: among fifty thousand cells, almost any number would be found. */

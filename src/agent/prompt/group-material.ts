@@ -27,8 +27,9 @@ import {
   valueSources,
 } from '../provenance/list-sources.js';
 import { type GroupReaders, keepVisible, type Provenance } from '../provenance/provenance.js';
+import { questionWords } from '../request-texts.js';
 import type { AgentState } from '../state.js';
-import { type PromptMaterial, questionWords } from './prompt-material.js';
+import type { PromptMaterial } from './prompt-material.js';
 
 /** Whether code can tell that what the group may see is not enough for this question. */
 export async function needsOwnView(

@@ -7,6 +7,7 @@ import { rowSources } from '../provenance/list-sources.js';
 import type { Provenance } from '../provenance/provenance.js';
 import { type PreparedQuery, prepareQuery, storedResultKey } from '../query/prepare-query.js';
 import { approvalHoldsBack, mayReadValuesForModel } from '../query/value-visibility.js';
+import { questionWords } from '../request-texts.js';
 import type { AgentState } from '../state.js';
 import type { StepContext } from '../step-context.js';
 
@@ -20,11 +21,6 @@ export interface PromptMaterial {
 }
 
 const maxPreviousRows = 3;
-
-/** The question, and what people have added to it since. */
-export function questionWords({ request: { question, clarifications, revisions } }: AgentState): string {
-  return [question, ...clarifications.map(({ reply }) => reply), ...revisions.map(({ comment }) => comment)].join('\n');
-}
 
 /** Gathers the material as the asker sees it. */
 export async function gatherPromptMaterial(state: AgentState, context: StepContext): Promise<PromptMaterial> {

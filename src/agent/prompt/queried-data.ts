@@ -1,11 +1,11 @@
 import { recallSources } from '../provenance/list-sources.js';
 import { provenanceOf } from '../provenance/provenance.js';
 import { mayReadValuesForModel } from '../query/value-visibility.js';
+import { questionWords } from '../request-texts.js';
 import type { AgentState } from '../state.js';
 import type { StepContext } from '../step-context.js';
 import { narrowBriefing } from './group-material.js';
 import type { PromptPart } from './prompt.js';
-import { questionWords } from './prompt-material.js';
 import { formatSchemaPrompt } from './schema-prompt.js';
 
 /** The tables that a query reads, with the definitions on them. It adds nothing that would make an open answer private. */

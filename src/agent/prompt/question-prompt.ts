@@ -71,10 +71,12 @@ export async function buildQuestionPrompt(state: AgentState, context: StepContex
   const material = narrowed ? await narrowToGroup(own, group, reader) : own;
   const { recalled, passages, previous } = material;
 
-  const sequences = await listSequencesForPrompt(reader.model, narrowed || isOwnShared ? group : undefined);
-  const outside = await listOutsideForPrompt(context, narrowed || isOwnShared ? group : undefined);
+  const sharedWith = narrowed || isOwnShared ? group : undefined;
+  const sequences = await listSequencesForPrompt(reader.model, sharedWith);
+  const outside = await listOutsideForPrompt(context, sharedWith);
   const mayClarify = clarifications.length < budget.clarifications && !first;
-  const hasMetrics = (recalled.whole ? recalled : reader.model).metrics.length > 0;
+  const { metrics } = recalled.whole ? recalled : reader.model;
+  const hasMetrics = metrics.length > 0;
   // A small model keeps trying metric queries that cannot express the question, so its last attempt must be SQL.
   const mustUseSql =
     state.generation.problem?.code === 'metric_invalid' &&
@@ -88,7 +90,7 @@ export async function buildQuestionPrompt(state: AgentState, context: StepContex
     dialect: reader.dialect.name,
     dialectLacks: reader.dialect.grammar.lacks?.join(', '),
     hasMetrics,
-    hasTargets: (recalled.whole ? recalled : reader.model).metrics.some(({ target }) => target),
+    hasTargets: metrics.some(({ target }) => target),
     maySql: reader.allowsFreeSql,
     mayPlan: true,
     oneQuery: !mayPlan,
@@ -120,11 +122,12 @@ export async function buildQuestionPrompt(state: AgentState, context: StepContex
   );
   const exchanges = await buildExchanges(state, context, turnSources);
 
+  const mayCompile = !first && !mustUseSql;
   const offered = {
-    metric: hasMetrics && !first && !mustUseSql,
-    list: hasMetrics && reader.allowsFreeSql && !first && !mustUseSql,
-    funnel: sequences.kinds.includes('funnel') && !first && !mustUseSql,
-    retention: sequences.kinds.includes('retention') && !first && !mustUseSql,
+    metric: hasMetrics && mayCompile,
+    list: hasMetrics && reader.allowsFreeSql && mayCompile,
+    funnel: sequences.kinds.includes('funnel') && mayCompile,
+    retention: sequences.kinds.includes('retention') && mayCompile,
     sql: reader.allowsFreeSql,
     plan: mayPlan && !mustUseSql,
     overview: hasMetrics && allowsParts(state) && !mustUseSql,

@@ -2,11 +2,12 @@ import { digest } from '../../base/digest.js';
 import { comparisonsOf, type MetricFilter, type MetricQuery } from '../../semantic/queries/metric-query.js';
 import type { QueryScope } from '../../semantic/queries/semantic-query.js';
 import { hasOwnWords } from '../../semantic/written-metrics/written-metrics.js';
-import { phraseKey } from '../../text/atoms.js';
 import { isSameDays } from '../../text/periods/arithmetic.js';
 import { findPeriods } from '../../text/periods/find-periods.js';
 import { historyReplySources } from '../history.js';
+import { createPhraseTest } from '../phrase-test.js';
 import { prepareQuery } from '../query/prepare-query.js';
+import { withoutPeriodPhrases } from '../query/question-periods.js';
 import type { AgentState } from '../state.js';
 import type { StateChange } from '../state-change.js';
 import type { StepContext } from '../step-context.js';
@@ -45,10 +46,10 @@ function isAccountedFor(
   { reader, calendar }: StepContext,
 ): boolean {
   const { periods } = findPeriods(question, calendar);
-  const words = ` ${phraseKey(periods.reduce((text, found) => text.replace(found.text, ' '), question))} `;
+  const questionHas = createPhraseTest(withoutPeriodPhrases(question, periods));
   // An empty value, or one of punctuation only, would be found in any question.
   const isSaid = (value: unknown): boolean =>
-    /^[\p{L}\p{N}][\p{L}\p{N} .'-]*$/u.test(String(value)) && words.includes(` ${phraseKey(String(value))} `);
+    /^[\p{L}\p{N}][\p{L}\p{N} .'-]*$/u.test(String(value)) && questionHas(String(value));
   const knownPeriods = [...[...periods, ...earlier].map((known) => known.period), ...earlier.flatMap(comparisonsOf)];
   const isKnown = (filter: MetricFilter): boolean => {
     const synonyms = new Map(

@@ -1,4 +1,5 @@
 import { lastDayOfPeriod } from '../../text/periods/arithmetic.js';
+import { listRequestTexts } from '../request-texts.js';
 import type { AgentState } from '../state.js';
 import type { StepContext } from '../step-context.js';
 import { findQuestionPeriods } from './question-periods.js';
@@ -8,15 +9,12 @@ export function listGivenTexts(
   state: AgentState,
   context: Pick<StepContext, 'agent' | 'reader' | 'calendar'>,
 ): string[] {
-  const { question, clarifications, revisions } = state.request;
   const days = findQuestionPeriods(state, context).periods.flatMap(({ period }) => [
     period.start,
     lastDayOfPeriod(period),
   ]);
   return [
-    question,
-    ...clarifications.map(({ reply }) => reply),
-    ...revisions.map(({ comment }) => comment),
+    ...listRequestTexts(state.request),
     ...state.thread.history.recent.map((turn) => turn.question),
     context.agent.config.instructions ?? '',
     ...context.reader.model.terms.map(({ means }) => means),

@@ -62,6 +62,11 @@ export function dataEndNotes(period: Period, sources: readonly TimeSourceEnd[], 
   }));
 }
 
+/** Makes a note on where the data ends name these metrics, unless it names some already. */
+export function withNoteSubjects(note: AnswerNote, of: DataEndNote['of']): AnswerNote {
+  return note.kind === 'data_end' || note.kind === 'complete_days' ? { of, ...note } : note;
+}
+
 /** Whether every day of the period, up to now, is known to be loaded. */
 export function isPeriodLoaded(period: Period, sources: readonly TimeSourceEnd[], { today }: Calendar): boolean {
   const until = period.end && period.end < today ? period.end : today;

@@ -3,17 +3,14 @@ import { type FoundPeriods, findPeriods } from '../../text/periods/find-periods.
 import type { Period } from '../../text/periods/period.js';
 import { emptyHistory, findFollowUpBase, historyReplySources } from '../history.js';
 import type { Provenance } from '../provenance/provenance.js';
+import { listRequestTexts } from '../request-texts.js';
 import type { AgentState } from '../state.js';
 import type { StepContext } from '../step-context.js';
 
 /** The periods in a question, and in what people have added to it since. */
 export function findQuestionPeriods(state: AgentState, { calendar }: Pick<StepContext, 'calendar'>): FoundPeriods {
-  const added = [
-    ...state.request.clarifications.map(({ reply }) => reply),
-    ...state.request.revisions.map(({ comment }) => comment),
-  ];
   const context = findFollowUpBase(state.thread.history)?.period;
-  const found = [state.request.question, ...added].map((text) => findPeriods(text, calendar, context));
+  const found = listRequestTexts(state.request).map((text) => findPeriods(text, calendar, context));
   // A later period corrects an earlier one.
   return (
     found.findLast(({ periods, unresolved }) => periods.length + unresolved.length > 0) ?? {
@@ -62,4 +59,8 @@ export function expectedPeriods(
     ({ period }) => period && [period.start, period.end].every((day) => !day || queryText.includes(day)),
   );
   return carried?.period ? [carried.period] : [];
+}
+
+export function withoutPeriodPhrases(text: string, periods: FoundPeriods['periods']): string {
+  return periods.reduce((rest, found) => rest.replace(found.text, ' '), text);
 }

@@ -6,6 +6,7 @@ import { findWrittenDates } from '../../text/periods/move-written-dates.js';
 import type { Calendar } from '../../text/periods/period.js';
 import type { Interpretation } from '../interpretation.js';
 import type { TurnOutcome } from '../outcome.js';
+import { createPhraseTest } from '../phrase-test.js';
 import type { AgentState } from '../state.js';
 import type { StateChange } from '../state-change.js';
 import type { StepContext } from '../step-context.js';
@@ -58,11 +59,9 @@ function isCleanAnswer({ query, parts, findings }: Interpretation, outcome: Turn
 
 /** The prompt names the asker, so the model may have put them, or something of theirs, in a filter. */
 function mayMeanAsker(chosen: object, question: string, { name, email }: Identity): boolean {
-  const says = (text: string, words: unknown): boolean =>
-    ` ${phraseKey(text)} `.includes(` ${phraseKey(String(words))} `);
-  const written = listLeaves(chosen).join(' ');
-  if ([name, email].some((each) => each && says(written, each) && !says(question, each))) return true;
-  return firstPersonPattern.test(question) && listLeaves(chosen, 'values').some((value) => !says(question, value));
+  const [questionHas, readingHas] = [createPhraseTest(question), createPhraseTest(listLeaves(chosen).join(' '))];
+  if ([name, email].some((each) => each && readingHas(each) && !questionHas(each))) return true;
+  return firstPersonPattern.test(question) && listLeaves(chosen, 'values').some((value) => !questionHas(String(value)));
 }
 
 /** Whether time shows in the reading other than as the wording's own periods, which code can move. */

@@ -1,4 +1,5 @@
 import { throwProblem } from '../../base/problem.js';
+import { emptyHistory } from '../history.js';
 import type { AnalysisPlan, PlanStep } from '../plan/plan.js';
 import { inOtherAgent, type Provenance } from '../provenance/provenance.js';
 import type { AgentState } from '../state.js';
@@ -32,7 +33,7 @@ export function stateForSource(state: AgentState, source: StepContext, context: 
   if (!plan) return state;
   return applyStateChange(state, {
     interpretation: { plan: stepsOfSource(plan, source, context) },
-    thread: source === context ? {} : { history: { recent: [], earlier: [] } },
+    thread: source === context ? {} : { history: emptyHistory },
   });
 }
 

@@ -88,9 +88,8 @@ async function checkGeneratedSemanticQuery(
       : reconcilePeriod(checked, baselines, state, context);
   const scoped = withScope(generated, { ...filtered.query, period });
   const { query, ...compared } = reconcileBaselines(scoped, state, context);
-  findings.push(...compared.findings);
   prepareQuery({ query }, context);
-  return { query, findings: [...filtered.findings, ...findings] };
+  return { query, findings: [...filtered.findings, ...findings, ...compared.findings] };
 }
 
 /** A period to compare with is one that was asked for, with its unit and name, and never the model's own arithmetic. */

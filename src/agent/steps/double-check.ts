@@ -2,10 +2,10 @@ import { resultsAreEquivalent } from '../../checks/compare-results.js';
 import type { Answer } from '../outcome.js';
 import { queryDigest } from '../query/prepare-query.js';
 import type { AgentState } from '../state.js';
-import type { StepContext, StepResult } from '../step-context.js';
+import type { StepResult } from '../step-context.js';
 
 /** Asks the model to write the query a second way, then compares the two results. */
-export async function doubleCheck(state: AgentState, _context: StepContext): Promise<StepResult<'rewrite' | 'done'>> {
+export async function doubleCheck(state: AgentState): Promise<StepResult<'rewrite' | 'done'>> {
   const answer = state.result.answer as Answer;
   const { intent } = state.request;
   const first = intent.kind === 'double_check' ? intent.first : undefined;

@@ -20,7 +20,7 @@ export async function inspectResult(
   state: AgentState,
   context: StepContext,
 ): Promise<StepResult<'keep' | 'query' | 'look'>> {
-  const asking = await requestSecondThought(state, context);
+  const asking = await requestRepairOfDoubt(state, context);
   if (!asking) return { edge: 'keep' };
   const step = await generateQuery(applyStateChange(state, asking), context).catch((error: unknown) =>
     error instanceof Problem && !context.signal.aborted ? undefined : Promise.reject(error),
@@ -31,7 +31,7 @@ export async function inspectResult(
   return { ...applyStateChange(asking, step), result: { fetched: undefined }, edge: isRewritten ? 'query' : 'look' };
 }
 
-async function requestSecondThought(state: AgentState, context: StepContext): Promise<StateChange | undefined> {
+async function requestRepairOfDoubt(state: AgentState, context: StepContext): Promise<StateChange | undefined> {
   const { modelWritten, attempts, repairRequested } = state.generation;
   const query = state.interpretation.query as AgentQuery;
   // An approved query is shown as it is: another one would send the approver a second request.

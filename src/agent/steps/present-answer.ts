@@ -32,7 +32,8 @@ export async function presentAnswer(
   // That nobody missed a target is an answer, and so is a target with no actual value.
   const hasGoal = result.columns.some(({ goal }) => goal);
   const emptyCause = hasGoal ? undefined : await findEmptyCause(queryRun.query, result, context);
-  const [findings, widened] = [emptyCause ? [emptyCause.finding] : [], emptyCause?.widened];
+  const findings = emptyCause ? [emptyCause.finding] : [];
+  const widened = emptyCause?.widened;
   const nullTimes = checkNullTimes(prepared.sql, result, context.reader);
   const evidence = {
     results: [result],
@@ -40,10 +41,8 @@ export async function presentAnswer(
   };
   const removeUnsupportedFigures = (text: string | undefined): string | undefined =>
     (text && (state.generation.modelWritten ? dropUnsupportedSentences(text, evidence).text : text)) || undefined;
-  const [title, assumption] = [
-    removeUnsupportedFigures(state.interpretation.title),
-    removeUnsupportedFigures(state.interpretation.assumption),
-  ];
+  const title = removeUnsupportedFigures(state.interpretation.title);
+  const assumption = removeUnsupportedFigures(state.interpretation.assumption);
   const asked = queryRun.query.kind === 'metric' ? queryRun.query.query : undefined;
 
   const notes: (AnswerNote | false | undefined)[] = [

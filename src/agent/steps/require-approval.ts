@@ -1,14 +1,16 @@
+import { Problem } from '../../base/problem.js';
 import { describeRequestNames } from '../../semantic/queries/built-in-request.js';
 import {
   type ApprovalReason,
   type ApprovalScope,
   buildApprovalScope,
+  chooseDecider,
   findApprovalReasons,
   type GrantedApproval,
   isWithinApprovedScope,
 } from '../approval-rules.js';
 import { budget } from '../budget.js';
-import type { ApprovalRequest, ApprovalStep } from '../outcome.js';
+import type { ApprovalStep } from '../outcome.js';
 import { partState, partsToApprove } from '../parts/planned-parts.js';
 import { isBuiltIn, isSingleBuiltIn } from '../plan/plan.js';
 import { firstStepStatements } from '../plan/step-fetcher.js';
@@ -58,12 +60,8 @@ async function checkSourceApproval(
   const { plan, parts } = state.interpretation;
   const { intent } = state.request;
   const rules = config.approval;
-  const runEdge = plan ? 'plan' : 'query';
-  const nextEdge = parts
-    ? 'parts'
-    : state.generation.modelWritten && approvalHoldsBack(context.agent)
-      ? 'unchecked'
-      : runEdge;
+  const hasUncheckedValues = state.generation.modelWritten && approvalHoldsBack(context.agent);
+  const nextEdge = parts ? 'parts' : hasUncheckedValues ? 'unchecked' : plan ? 'plan' : 'query';
   const steps = plan && stepsOfSource(plan, context, turn);
   const queries = (
     steps?.flatMap((step) => stepQueries(step, context)) ??
@@ -78,7 +76,7 @@ async function checkSourceApproval(
     const estimates = await Promise.all(
       (steps?.flatMap((step) => firstStepStatements(step, context)) ?? statements).map((guarded) =>
         estimateRows(guarded, context).catch((error: unknown) =>
-          plan && (error as { code?: string }).code === 'query_failed' ? 0 : Promise.reject(error),
+          plan && error instanceof Problem && error.code === 'query_failed' ? 0 : Promise.reject(error),
         ),
       ),
     );
@@ -100,14 +98,12 @@ async function checkSourceApproval(
     };
     return [...new Set([...state.approval.requiredReasons, ...findApprovalReasons(rules, facts)])];
   };
-  const findDecider = (reasons: readonly ApprovalReason[]): ApprovalRequest['decider'] =>
-    reasons.some((reason) => reason !== 'asked') && rules.approvers.length > 0 ? 'approvers' : 'asker';
   const findCoveringApproval = (
     scope: ApprovalScope,
     reasons: readonly ApprovalReason[],
   ): GrantedApproval | undefined => {
     const { granted } = state.approval;
-    if (!granted || (granted.selfApproved && findDecider(reasons) === 'approvers')) return undefined;
+    if (!granted || (granted.selfApproved && chooseDecider(rules, reasons) === 'approvers')) return undefined;
     if (!granted.recurring)
       return context.now() < granted.until && isWithinApprovedScope(scope, granted.scope, rules) ? granted : undefined;
     // A schedule's approval is valid for any period. This run gets an approval only for what it reads.
@@ -143,7 +139,7 @@ async function checkSourceApproval(
       steps: describeApprovalSteps(state, turn),
       scope,
       recurrence: intent.kind === 'schedule' ? intent.request.recurrence : undefined,
-      decider: findDecider(reasons),
+      decider: chooseDecider(rules, reasons),
       revisable: context.hasModel('sql') && state.request.revisions.length < budget.revisions,
     },
   };

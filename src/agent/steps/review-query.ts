@@ -2,13 +2,13 @@ import { z } from 'zod';
 import { Problem } from '../../base/problem.js';
 import { missingColumnHints } from '../../checks/missing-column-hints.js';
 import { parseModelReply } from '../../llm/parse-model-reply.js';
-import { questionWords } from '../prompt/prompt-material.js';
 import { describeQueriedData } from '../prompt/queried-data.js';
 import { rowSources } from '../provenance/list-sources.js';
 import { provenanceOf } from '../provenance/provenance.js';
 import { prepareQuery, queryDigest } from '../query/prepare-query.js';
 import { findQuestionPeriods } from '../query/question-periods.js';
 import { requestRepair } from '../recover.js';
+import { questionWords } from '../request-texts.js';
 import type { AgentState } from '../state.js';
 import type { StepContext, StepResult } from '../step-context.js';
 

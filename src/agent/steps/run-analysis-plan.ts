@@ -1,7 +1,7 @@
 import { Problem } from '../../base/problem.js';
 import { budget } from '../budget.js';
 import { amendPlan, buildPlanFollowUpPrompt } from '../plan/amend-plan.js';
-import { loadStoredAnalysis } from '../plan/analysis-outcome.js';
+import { endWithAnalysis, loadStoredAnalysis } from '../plan/analysis-outcome.js';
 import { type AnalysisPlan, isSingleBuiltIn } from '../plan/plan.js';
 import { executedStepSources, runSteps } from '../plan/run-steps.js';
 import { listGivenTexts } from '../query/given-texts.js';
@@ -15,13 +15,8 @@ export async function runAnalysisPlan(
   context: StepContext,
 ): Promise<StepResult<'ran' | 'repaired' | 'again' | 'done'>> {
   const plan = state.interpretation.plan as AnalysisPlan;
-  const { intent } = state.request;
   const stored = await loadStoredAnalysis(state, context);
-  if (stored)
-    return {
-      edge: 'done',
-      outcome: intent.kind === 'report' ? { kind: 'report', findings: stored, format: intent.format } : stored,
-    };
+  if (stored) return endWithAnalysis(stored, state);
 
   const executed = await runSteps(plan, context, {
     givenTexts: listGivenTexts(state, context),

@@ -8,7 +8,7 @@ import { type AnsweredPart, buildPartsOutcome } from '../parts/parts-outcome.js'
 import type { PartsRequest } from '../parts/parts-request.js';
 import { planOverview } from '../parts/plan-overview.js';
 import { type PlannedPart, partState, planParts, watchSearch } from '../parts/planned-parts.js';
-import { loadStoredAnalysis } from '../plan/analysis-outcome.js';
+import { endWithAnalysis, loadStoredAnalysis } from '../plan/analysis-outcome.js';
 import { builtInPlan } from '../plan/plan.js';
 import { type ExecutedStep, runSteps } from '../plan/run-steps.js';
 import { viewSources } from '../provenance/list-sources.js';
@@ -21,7 +21,7 @@ import type { StepContext, StepResult } from '../step-context.js';
 import { executeQuery } from './execute-query.js';
 import { presentAnswer } from './present-answer.js';
 
-type Findings = Omit<CardParts, 'kind' | 'route' | 'items'> & {
+type CardDetails = Omit<CardParts, 'kind' | 'route' | 'items'> & {
   readonly analyses?: readonly (ExecutedStep | undefined)[];
 };
 
@@ -30,13 +30,8 @@ const maxFollowUps = 3;
 /** Answers each part as a single query is answered, and puts them on one card. A part that fails is named there. */
 export async function runParts(state: AgentState, context: StepContext): Promise<StepResult<'done'>> {
   const request = state.interpretation.parts as PartsRequest;
-  const { intent } = state.request;
-  const finish = (findings: ReturnType<typeof buildPartsOutcome>): StepResult<'done'> => ({
-    edge: 'done',
-    outcome: intent.kind === 'report' ? { kind: 'report', findings, format: intent.format } : findings,
-  });
   const stored = await loadStoredAnalysis(state, context);
-  if (stored) return finish(stored);
+  if (stored) return endWithAnalysis(stored, state);
 
   const parts = await Promise.all(planParts(request, context).map((part) => answerPart(part, state, context)));
   const problem = parts.find((part) => part.problem)?.problem;
@@ -47,7 +42,7 @@ export async function runParts(state: AgentState, context: StepContext): Promise
   );
   if (problem && (main.length === 0 || (canRepair && isRepairable(problem)))) throw problem;
 
-  const { analyses = [], ...found } = await examine(request, main, state.request.language, context);
+  const { analyses = [], ...found } = await findCardDetails(request, main, state.request.language, context);
   const outcome = buildPartsOutcome(
     { kind: request.kind, route: state.interpretation.route, ...found },
     parts,
@@ -58,7 +53,7 @@ export async function runParts(state: AgentState, context: StepContext): Promise
   // The reason why a part is missing can name anything that the asker has.
   const namesMore = problem !== undefined || (found.leftOut ?? []).length > 0;
   return {
-    ...finish(outcome),
+    ...endWithAnalysis(outcome, state),
     interpretation: {
       provenance: mergeProvenance(provenanceOf(state.interpretation), namesMore ? viewSources(context.reader) : []),
       ...(request.kind === 'questions'
@@ -83,12 +78,12 @@ async function answerPart(part: PlannedPart, state: AgentState, context: StepCon
 }
 
 /** What the card says beyond its parts' own rows. */
-async function examine(
+async function findCardDetails(
   request: PartsRequest,
   main: readonly Answer[],
   language: Language,
   context: StepContext,
-): Promise<Findings> {
+): Promise<CardDetails> {
   const { model } = context.reader;
   if (request.kind === 'questions') return {};
   if (request.kind === 'overview') {

@@ -1,10 +1,11 @@
 import { Problem } from '../../base/problem.js';
 import { showPlanFirstPattern } from '../../matcher/show-plan-first.js';
 import { smallTalkPatterns } from '../../matcher/small-talk.js';
-import { phraseKey } from '../../text/atoms.js';
 import { normalizeMessage } from '../../text/language.js';
 import type { AgentConfig } from '../agent-config.js';
 import { buildHelp } from '../help.js';
+import { createPhraseTest } from '../phrase-test.js';
+import { listRequestTexts } from '../request-texts.js';
 import type { AgentState } from '../state.js';
 import type { StepContext, StepResult } from '../step-context.js';
 
@@ -13,11 +14,7 @@ export async function screenQuestion(
   state: AgentState,
   context: StepContext,
 ): Promise<StepResult<'question' | 'reply' | 'query' | 'plan' | 'parts' | 'done'>> {
-  const userTexts = [
-    state.request.question,
-    ...state.request.clarifications.map(({ reply }) => reply),
-    ...state.request.revisions.map(({ comment }) => comment),
-  ];
+  const userTexts = listRequestTexts(state.request);
   assertTopicAllowed(userTexts.join(' '), context.agent.config);
   if (context.reader.grants.length === 0) throw new Problem('no_access');
   if (state.interpretation.query) return { edge: 'query' };
@@ -40,8 +37,7 @@ export async function screenQuestion(
 }
 
 export function isTopicBlocked(text: string, { blockedTopics }: AgentConfig): boolean {
-  const words = ` ${phraseKey(text)} `;
-  return blockedTopics.some((topic) => words.includes(` ${phraseKey(topic)} `));
+  return blockedTopics.some(createPhraseTest(text));
 }
 
 export function assertTopicAllowed(text: string, config: AgentConfig): void {

@@ -2,7 +2,7 @@ import type { Analysis } from '../../analysis/analysis.js';
 import { Problem } from '../../base/problem.js';
 import { budget } from '../budget.js';
 import { amendPlan, buildPlanFollowUpPrompt } from '../plan/amend-plan.js';
-import { buildAnalysisOutcome } from '../plan/analysis-outcome.js';
+import { buildAnalysisOutcome, endWithAnalysis } from '../plan/analysis-outcome.js';
 import { type AnalysisPlan, isSingleBuiltIn } from '../plan/plan.js';
 import { listReportDates } from '../plan/report-dates.js';
 import { parseReportSentences, summarizeStepForPrompt } from '../plan/report-text.js';
@@ -20,7 +20,6 @@ export async function writeAnalysisReport(
   context: StepContext,
 ): Promise<StepResult<'extended' | 'again' | 'done'>> {
   const plan = state.interpretation.plan as AnalysisPlan;
-  const { intent } = state.request;
   const executed = await runSteps(plan, context, { givenTexts: listGivenTexts(state, context) });
   const steps = executed.map(({ run }) => run);
   const problem = executed.find((each) => each.problem)?.problem;
@@ -39,13 +38,8 @@ export async function writeAnalysisReport(
     steps,
     ...parseReportSentences(text, steps, allowedTexts),
   });
-  const done = (text: string): StepResult<'done'> => {
-    const findings = buildAnalysisOutcome(buildAnalysis(text), executed, state, context);
-    return {
-      edge: 'done',
-      outcome: intent.kind === 'report' ? { kind: 'report', findings, format: intent.format } : findings,
-    };
-  };
+  const done = (text: string): StepResult<'done'> =>
+    endWithAnalysis(buildAnalysisOutcome(buildAnalysis(text), executed, state, context), state);
   const mayShowValues = [context, ...executed.map(({ source }) => source)].every(
     ({ agent }) => agent.config.valuesToModel,
   );

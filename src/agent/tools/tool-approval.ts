@@ -1,10 +1,10 @@
-import { phraseKey } from '../../text/atoms.js';
-import type { ApprovalReason } from '../approval-rules.js';
+import { type ApprovalReason, chooseDecider } from '../approval-rules.js';
 import type { LookRound } from '../looks/look.js';
 import { callDigest, runLookRound } from '../looks/run-looks.js';
 import type { ApprovalRequest } from '../outcome.js';
-import { questionWords } from '../prompt/prompt-material.js';
+import { createPhraseTest } from '../phrase-test.js';
 import { type PromptSource, provenanceOf } from '../provenance/provenance.js';
+import { questionWords } from '../request-texts.js';
 import type { AgentState } from '../state.js';
 import type { StepContext } from '../step-context.js';
 import { findOfferedTool, type OfferedTool } from './offered-tools.js';
@@ -25,7 +25,6 @@ export async function requestToolApproval(
   }
   if (waiting.length === 0) return undefined;
   const reasons = [...new Set(waiting.flatMap((each) => each.reasons))];
-  const hasApprovers = context.agent.config.approval.approvers.length > 0;
   return {
     kind: 'approval',
     question: state.request.question,
@@ -33,7 +32,7 @@ export async function requestToolApproval(
     steps: waiting.map(({ look }) => ({ runsIn: look.name, code: formatArguments(look), queryRuns: [] })),
     scope: { tables: [], sensitive: [], bounds: [] },
     toolCalls: waiting.map(({ look }) => callDigest(look)),
-    decider: hasApprovers && reasons.some((reason) => reason !== 'asked') ? 'approvers' : 'asker',
+    decider: chooseDecider(context.agent.config.approval, reasons),
     revisable: false,
   };
 }
@@ -76,10 +75,9 @@ async function listSendableTexts(
 
 /** Whether each argument is one that the tool declares, and its value is words of one of the texts. */
 function isMadeOfWords({ arguments: given = {} }: ToolLook, { tool }: OfferedTool, texts: readonly string[]): boolean {
-  const known = texts.map((text) => ` ${phraseKey(text)} `);
+  const tests = texts.map(createPhraseTest);
   const isSaid = (value: unknown): boolean =>
-    (typeof value === 'string' || typeof value === 'number') &&
-    known.some((words) => words.includes(` ${phraseKey(String(value))} `));
+    (typeof value === 'string' || typeof value === 'number') && tests.some((hasPhrase) => hasPhrase(String(value)));
   return Object.entries(given).every(
     ([name, value]) => Object.hasOwn(tool.inputSchema.properties ?? {}, name) && isSaid(value),
   );
