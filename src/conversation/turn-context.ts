@@ -94,6 +94,18 @@ export function endWithMessage(
   };
 }
 
+/** The same for a message that a group must not read. */
+export function endWithPrivateMessage(
+  context: TurnContext,
+  content: Reply['content'],
+  audit: TurnAuditFields,
+): TurnResult {
+  const result = endWithMessage(context, content, audit);
+  return context.place.direct
+    ? result
+    : { ...result, outboxItems: privateReplyItems(context, createReply(context, content)) };
+}
+
 export function createAuditRecord(
   { turn, identity, place }: TurnContext,
   record: TurnAuditFields & { outcome: AuditOutcome },

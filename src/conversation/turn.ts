@@ -55,7 +55,7 @@ export interface RetryEvent extends InternalEventBase {
 }
 
 /** Something to be sent that was decided outside any turn. */
-interface PostEvent extends InternalEventBase {
+export interface PostEvent extends InternalEventBase {
   readonly kind: 'post';
   readonly bot: string;
   readonly personId: string;

@@ -21,7 +21,7 @@ export interface StoredApproval {
 
 const reminderMs = 4 * 3_600_000;
 
-interface ApprovalEventServices {
+export interface ApprovalServices {
   readonly getConfig: () => ConversationConfig;
   readonly store: ConversationStore;
   readonly people: PeopleService;
@@ -81,7 +81,7 @@ function approvalEventItem(
 }
 
 export async function onApprovalEvent(
-  services: ApprovalEventServices,
+  services: ApprovalServices,
   turn: Turn,
   kind: Exclude<ApprovalEvent['kind'], 'resume'>,
   { approval, decision }: StoredApproval,
@@ -110,8 +110,8 @@ export async function onApprovalEvent(
   }
   if (kind === 'expire') {
     const finalDecision = await services.store.approvals.decide(about, { verdict: 'expired', turnId: turn.id });
-    if (finalDecision.turnId !== turn.id)
-      return { outboxItems: await decisionOutboxItems(services, approval, finalDecision) };
+    const outboxItems = await decisionOutboxItems(services, approval, finalDecision);
+    if (finalDecision.turnId !== turn.id) return { outboxItems };
     const audit = {
       traceId: turn.id,
       action: 'decide',
@@ -122,7 +122,7 @@ export async function onApprovalEvent(
       bot: approval.bot,
       chatId: approval.place.chatId,
     };
-    return { outboxItems: await decisionOutboxItems(services, approval, finalDecision), audit };
+    return { outboxItems, audit };
   }
   // A process may have died between a decision and what follows it. Those turns have fixed keys, so none runs twice.
   if (decision) return { outboxItems: await decisionOutboxItems(services, approval, decision) };

@@ -1,5 +1,4 @@
 import type { AuditRecord } from '../../access/audit-record.js';
-import type { PeopleService } from '../../access/people/people.js';
 import { isListedIn } from '../../access/people/person.js';
 import type { GrantedApproval } from '../../agent/approval-rules.js';
 import { budget } from '../../agent/budget.js';
@@ -8,8 +7,6 @@ import { applyStateChange, type StateChange } from '../../agent/state-change.js'
 import type { TurnArtifacts } from '../../agent/step-context.js';
 import { Problem, toFailure } from '../../base/problem.js';
 import type { AnswerQuestion } from '../answer-request.js';
-import type { BotChannels } from '../bot-channel.js';
-import type { ConversationConfig } from '../conversation-config.js';
 import type { ConversationStore } from '../conversation-store.js';
 import { findApprovers } from '../delivery/find-recipients.js';
 import type { OutboxItem } from '../delivery/outbox-item.js';
@@ -24,15 +21,7 @@ import {
   type TurnResult,
 } from '../turn-context.js';
 import type { Approval, ApprovalDecision } from './approval.js';
-import { decisionOutboxItems, type StoredApproval } from './approval-lifecycle.js';
-
-interface DecisionServices {
-  readonly getConfig: () => ConversationConfig;
-  readonly store: ConversationStore;
-  readonly people: PeopleService;
-  readonly channels: BotChannels;
-  readonly now: () => number;
-}
+import { type ApprovalServices, decisionOutboxItems, type StoredApproval } from './approval-lifecycle.js';
 
 interface ResumeServices {
   readonly store: ConversationStore;
@@ -44,7 +33,7 @@ interface ResumeServices {
  * Handles a decision on a request, by button or by text. Without a verdict, a caller is only polling for the status.
  */
 export async function onApprovalDecision(
-  services: DecisionServices & ResumeServices,
+  services: ApprovalServices & ResumeServices,
   context: TurnContext,
   id: string,
   verdict: ApprovalDecision['verdict'] | undefined,
@@ -70,7 +59,7 @@ export async function onApprovalDecision(
 
 /** Stores the verdict if the sender may decide and nobody has yet. Returns the decision that stands, if any. */
 export async function recordDecision(
-  services: DecisionServices,
+  services: ApprovalServices,
   context: TurnContext,
   id: string,
   verdict: ApprovalDecision['verdict'] | undefined,
@@ -123,11 +112,9 @@ export async function onResume(
   const { state } = askingTurn;
   const resumed = applyStateChange(state, first ? { request: { intent: { kind: 'double_check', first } } } : {});
   const granted = { scope: request.scope, by: decision.by?.id ?? '', until, selfApproved: request.decider === 'asker' };
+  const steps = state.interpretation.plan ?? state.interpretation.parts;
   const revision = {
-    sql:
-      (state.interpretation.plan ?? state.interpretation.parts)
-        ? JSON.stringify(state.interpretation.plan ?? state.interpretation.parts)
-        : (request.steps[0]?.queryRuns[0]?.sql ?? ''),
+    sql: steps ? JSON.stringify(steps) : (request.steps[0]?.queryRuns[0]?.sql ?? ''),
     comment: decision.comment ?? '',
   };
   const change: StateChange =
@@ -163,7 +150,7 @@ function applyApproval({ approval }: AgentState, { id, request }: Approval, gran
 }
 
 async function mayDecide(
-  services: DecisionServices,
+  services: ApprovalServices,
   { identity, turn }: TurnContext,
   approval: Approval,
   verdict: ApprovalDecision['verdict'],

@@ -5,8 +5,8 @@ import type { KeyValueStore } from '../../store/key-value.js';
 import type { BotChannels } from '../bot-channel.js';
 import type { ConversationConfig } from '../conversation-config.js';
 import type { ConversationStore } from '../conversation-store.js';
-import { anyBot, emptyId } from '../turn.js';
 import { findRecipients } from './find-recipients.js';
+import { createPostTurn } from './post-turn.js';
 
 const longestMonthMs = 31 * 24 * 3_600_000;
 
@@ -36,9 +36,7 @@ export async function recordQuota(services: QuotaServices, bot: string, exhauste
   const month = new Date(now()).toISOString().slice(0, 7);
   for (const admin of (await findRecipients({ ...services, channels }, admins, bot)).found) {
     const key = `quota ${digest(bot, month, admin.personId)}`;
-    const to = { bot: admin.bot, personId: admin.personId };
-    const event = { kind: 'post', key, chatId: emptyId, senderId: emptyId, at: now(), ...to, reply } as const;
-    await store.turns.add({ bot: anyBot, thread: digest(key), event });
+    await store.turns.add(createPostTurn({ key, at: now(), bot: admin.bot, personId: admin.personId, reply }));
   }
 }
 

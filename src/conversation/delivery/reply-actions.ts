@@ -98,10 +98,10 @@ function answerActions(
     asked.kind === 'metric' && !asked.query.limit && limit !== undefined && limit >= result.rows.length;
   return [
     ...(widened ? [{ kind: 'widen', query: widened } as const] : []),
-    ...(why ? [{ kind: 'why', request: why } as const] : []),
-    ...followUps
-      .filter(({ query }) => !cutsNothing(query))
-      .map(({ label, query }): ReplyAction => ({ kind: 'follow_up', label, query: { kind: 'metric', query } })),
+    ...nextQuestionActions(
+      why,
+      followUps.filter(({ query }) => !cutsNothing(query)),
+    ),
     ...actionsIf(
       charts.length > 1 && result.rows.length > 1,
       ...charts.map((chart): ReplyAction => ({ kind: 'chart', chart })),
@@ -120,16 +120,22 @@ function partsActions(
   { schedule, unconfirmed }: ActionOptions,
 ): ReplyAction[] {
   return [
-    ...(why ? [{ kind: 'why', request: why } as const] : []),
-    ...followUps.map(
-      ({ label, query }): ReplyAction => ({ kind: 'follow_up', label, query: { kind: 'metric', query } }),
-    ),
+    ...nextQuestionActions(why, followUps),
     { kind: 'report', format: 'xlsx' },
     { kind: 'report', format: 'html' },
     ...scheduleActions(kind !== 'watch' && schedule, unconfirmed),
     ...actionsIf(
       notes.some((note) => note.kind === 'cached'),
       { kind: 'refresh' },
+    ),
+  ];
+}
+
+function nextQuestionActions(why: Answer['why'], followUps: Answer['followUps']): ReplyAction[] {
+  return [
+    ...(why ? [{ kind: 'why', request: why } as const] : []),
+    ...followUps.map(
+      ({ label, query }): ReplyAction => ({ kind: 'follow_up', label, query: { kind: 'metric', query } }),
     ),
   ];
 }

@@ -1,14 +1,9 @@
 import type { Access } from '../../access/access.js';
-import type { DataExposure } from '../../access/data-exposure.js';
 import type { PeopleService } from '../../access/people/people.js';
 import type { Agent } from '../../agent/agent.js';
 import { budget } from '../../agent/budget.js';
 import type { AnalysisOutcome, Answer, AnswerNote, TurnOutcome } from '../../agent/outcome.js';
-import { provenanceOf } from '../../agent/provenance/provenance.js';
-import { queryAuthorship } from '../../agent/query/prepare-query.js';
 import type { GraphRun } from '../../agent/run-graph.js';
-import type { AgentState } from '../../agent/state.js';
-import type { ProblemCategory } from '../../base/problems/category.js';
 import type { Models } from '../../llm/models.js';
 import type { Preference } from '../../matcher/preferences.js';
 import { upcomingRuns } from '../../matcher/schedules/recurrence.js';
@@ -16,7 +11,7 @@ import { findBuiltInField, findByName } from '../../semantic/queries/query-field
 import type { AnswerRequest } from '../answer-request.js';
 import { type BotChannels, botDirectorySource } from '../bot-channel.js';
 import type { ConversationConfig } from '../conversation-config.js';
-import { isUnanswered, outcomeQueryRuns } from '../memory/record-run.js';
+import { isUnanswered } from '../memory/record-run.js';
 import type { Reply, ReplyAction } from '../reply.js';
 import { hasLinkedDocument } from '../sources/document-access.js';
 import { describeReplySource } from '../sources/reply-source.js';
@@ -28,9 +23,10 @@ import {
   senderName,
   type TurnContext,
 } from '../turn-context.js';
-import { type ChatAudience, isForEveryone, type MessageExposure, resolveAudienceAccess } from './audience.js';
+import { type ChatAudience, isForEveryone, resolveAudienceAccess } from './audience.js';
 import { relevantImportNotes } from './import-notes.js';
 import type { OutboxItem } from './outbox-item.js';
+import { outcomeExposure, revealsPersonalData } from './outcome-exposure.js';
 import { actionsForOutcome } from './reply-actions.js';
 
 interface RoutedOutcome {
@@ -40,22 +36,6 @@ interface RoutedOutcome {
   readonly privately: boolean;
 }
 
-/** The messages of these failures can name tables, columns and values. */
-const revealingProblems: readonly ProblemCategory[] = [
-  'sql_invalid',
-  'sql_not_allowed',
-  'unknown_table',
-  'masked_column',
-  'metrics_only',
-  'group_too_small',
-  'query_failed',
-  'database_denied',
-  'metric_invalid',
-  'model_unusable',
-  'too_little_history',
-  'python_failed',
-  'cannot_answer',
-];
 const lateAfterMs = 5 * 60_000;
 
 interface RoutingServices {
@@ -190,54 +170,6 @@ export function chatAudience(
     source: botDirectorySource(services.channels, turn.bot),
     chatId: place.chatId,
   };
-}
-
-/** An approval to see personal data was given to one person. */
-export function revealsPersonalData({ config }: Agent, { approval }: AgentState): boolean {
-  return config.approval.when.includes('sensitive') && (approval.granted?.scope.sensitive.length ?? 0) > 0;
-}
-
-/** Undefined if the outcome says nothing about the data and has none of a model's words. */
-export function outcomeExposure(
-  { outcome, interpretation }: GraphRun['state'],
-  agent: Agent,
-): MessageExposure | undefined {
-  const data = exposedData(outcome, agent);
-  // A failure's fixed sentence is code's. Only its parameters can hold what a model wrote.
-  const isFixedText =
-    outcome.kind === 'small_talk' ||
-    (outcome.kind === 'failure' &&
-      outcome.detail !== undefined &&
-      Object.values(outcome.detail.parameters).every((value) => typeof value === 'number'));
-  const provenance = provenanceOf(interpretation);
-  const isPlainFailure = outcome.kind === 'failure' && provenance.length === 0;
-  return !data && (isFixedText || isPlainFailure) ? undefined : { data, provenance };
-}
-
-function exposedData(outcome: TurnOutcome, agent: Agent): DataExposure | undefined {
-  // What was read from other agents is judged by the provenance, under their grants.
-  const ownSteps =
-    outcome.kind === 'approval' ? { ...outcome, steps: outcome.steps.filter(({ source }) => !source) } : outcome;
-  const statements = outcomeQueryRuns(ownSteps).map(({ sql, query }) => ({
-    sql,
-    authorship: queryAuthorship(query, agent.model),
-  }));
-  if (statements.length > 0) return statements;
-  switch (outcome.kind) {
-    case 'analysis':
-      return outcome.statements.filter((each) => !each.agent);
-    case 'report':
-      return outcome.findings.statements.filter((each) => !each.agent);
-    case 'small_talk':
-    case 'chat':
-      return undefined;
-    case 'clarify':
-      return outcome.by === 'model' ? undefined : 'view';
-    case 'failure':
-      return revealingProblems.includes(outcome.code) || outcome.suggestions?.length ? 'view' : undefined;
-    default:
-      return 'view';
-  }
 }
 
 /** Adds what only the conversation knows: whom to ask, a failed look-up, a long delay. */

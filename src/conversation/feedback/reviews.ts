@@ -1,7 +1,6 @@
 import type { Identity } from '../../access/people/person.js';
 import { unrestrictedAccess } from '../../access/people/roster.js';
 import type { Agent } from '../../agent/agent.js';
-import { digest } from '../../base/digest.js';
 import { Problem } from '../../base/problem.js';
 import type { RecordStore } from '../../store/records.js';
 import type { Store } from '../../store/store.js';
@@ -9,7 +8,8 @@ import { detectLanguage } from '../../text/language.js';
 import type { AuditOutcome } from '../audit-names.js';
 import type { ConversationConfig } from '../conversation-config.js';
 import type { ConversationStore } from '../conversation-store.js';
-import { anyBot, emptyId } from '../turn.js';
+import { createPostTurn } from '../delivery/post-turn.js';
+import { emptyId, type NewTurn } from '../turn.js';
 import { verifiedExampleKey, verifiedExampleRecords } from './verified-examples.js';
 
 /** An answer that someone found wrong, or a question that kept failing. Until it is verified it changes nothing. */
@@ -69,8 +69,6 @@ interface SeenReview {
   readonly id: string;
   readonly revision: string;
 }
-
-type NewReviewTurn = Parameters<ConversationStore['turns']['add']>[0];
 
 interface ReviewCorrection {
   /** The revision of the verified example for the same question, if the reviewer saw one. */
@@ -166,7 +164,7 @@ async function correctionNotices(
   { store, getConfig, now }: VerifyReviewServices,
   review: AnswerReview,
   { question, sql }: { question: string; sql: string },
-): Promise<NewReviewTurn[]> {
+): Promise<NewTurn[]> {
   const since = now() - getConfig().keep.threads;
   const answered = await store.audit.search({ agent: review.agent, outcomes: ['answer'], from: since, limit: 50_000 });
   const sameSql = answered.filter((record) => review.sql && record.sql?.[0] === review.sql && record.action !== 'rate');
@@ -183,17 +181,7 @@ async function correctionNotices(
         language: detectLanguage(subject, getConfig().locale),
         actions: [{ kind: 'corrected', agent: review.agent, homeChat, question, sql, asOf: review.asOf }],
       } as const;
-      const event = {
-        kind: 'post',
-        key: `corrected ${review.id} ${key}`,
-        chatId: emptyId,
-        senderId: emptyId,
-        at: now(),
-        bot,
-        personId,
-        reply,
-      } as const;
-      return { bot: anyBot, thread: digest(event.key), event };
+      return createPostTurn({ key: `corrected ${review.id} ${key}`, at: now(), bot, personId, reply });
     },
   );
 }

@@ -4,7 +4,7 @@ import type { Provenance } from '../../agent/provenance/provenance.js';
 import type { GraphRun } from '../../agent/run-graph.js';
 import type { ConversationConfig } from '../conversation-config.js';
 import type { OutboxItem, SendItem, UpdateItem } from '../delivery/outbox-item.js';
-import { outcomeExposure } from '../delivery/route-outcome.js';
+import { outcomeExposure } from '../delivery/outcome-exposure.js';
 import type { TurnContext } from '../turn-context.js';
 import type { Upload } from '../uploads.js';
 import { webBot } from '../web-bot.js';

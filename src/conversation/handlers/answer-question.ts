@@ -1,20 +1,9 @@
-import type { PeopleService } from '../../access/people/people.js';
-import type { Agent } from '../../agent/agent.js';
 import type { GraphRun } from '../../agent/run-graph.js';
-import type { ResultTables } from '../../agent/sources/result-tables.js';
 import type { ModelUsage } from '../../agent/state.js';
 import { createAgentState } from '../../agent/state-change.js';
-import type { ToolServers } from '../../agent/tools/tool-servers.js';
-import type { PythonService } from '../../analysis/python-service.js';
-import type { Log } from '../../base/log.js';
-import type { Models } from '../../llm/models.js';
 import { moderate } from '../../llm/moderate.js';
-import type { PromptRenderer } from '../../llm/prompt-renderer.js';
 import type { AnswerRequest } from '../answer-request.js';
 import { openApproval } from '../approvals/approval-lifecycle.js';
-import type { BotChannels } from '../bot-channel.js';
-import type { ConversationConfig } from '../conversation-config.js';
-import type { ConversationStore } from '../conversation-store.js';
 import { routeOutcome } from '../delivery/route-outcome.js';
 import { noticeHabit } from '../feedback/habits.js';
 import { personPreferences } from '../feedback/preferences.js';
@@ -24,31 +13,16 @@ import { appendToHistory, visibleHistory } from '../memory/thread-context.js';
 import { createSchedule } from '../schedules/manage-schedules.js';
 import { applyReadings } from '../sources/apply-readings.js';
 import { mayChatOpenDocuments } from '../sources/document-access.js';
-import { openSource } from '../sources/open-source.js';
+import { openSource, type SourceServices } from '../sources/open-source.js';
 import { createAuditRecord, endWithMessage, noReply, type TurnContext, type TurnResult } from '../turn-context.js';
-import type { UploadAgents } from '../uploads.js';
 import { bindingChatId, requireBoundAgents } from './chat-binding.js';
 import { endWithRefusal, listNewWords } from './moderation.js';
 import { endWithExpiredFile, findThreadUpload, hasExpired } from './on-upload.js';
 import { enforceRateLimit } from './rate-limit.js';
 import { findUnreadFiles } from './referenced-files.js';
-import { runAgentForTurn } from './run-agent.js';
+import { type AgentRunServices, runAgentForTurn } from './run-agent.js';
 
-interface AnswerServices {
-  readonly getConfig: () => ConversationConfig;
-  readonly getAgent: (name: string) => Promise<Agent>;
-  readonly getModels: () => Models;
-  readonly getPython: () => PythonService;
-  readonly resultTables: ResultTables;
-  readonly toolServers: ToolServers;
-  readonly uploads: UploadAgents;
-  readonly store: ConversationStore;
-  readonly people: PeopleService;
-  readonly prompts: PromptRenderer;
-  readonly channels: BotChannels;
-  readonly now: () => number;
-  readonly log: Log;
-}
+type AnswerServices = AgentRunServices & SourceServices;
 
 /** Runs the graph as this person, and decides what is sent where and what is remembered. */
 export async function answerQuestion(

@@ -1,3 +1,4 @@
+import { questionWords } from '../../agent/request-texts.js';
 import type { ModelUsage } from '../../agent/state.js';
 import { Problem } from '../../base/problem.js';
 import type { AnswerRequest } from '../answer-request.js';
@@ -6,12 +7,10 @@ import { endWithFailure, type TurnContext, type TurnResult } from '../turn-conte
 
 /** What a person has written for this request and no earlier turn has screened. Empty if there is nothing. */
 export function listNewWords({ turn }: TurnContext, { start, action }: AnswerRequest): string {
-  const { question, clarifications = [], revisions = [], directOnly } = start.request;
   // Words that were probably meant for colleagues go to no model.
-  if (turn.state || directOnly || action === 'ask_agent') return '';
-  const added = [...clarifications.map(({ reply }) => reply), ...revisions.map(({ comment }) => comment)];
+  if (turn.state || start.request.directOnly || action === 'ask_agent') return '';
   const { query, plan, parts } = start.interpretation ?? {};
-  return (query ?? plan ?? parts) || start.step === 'look' ? '' : [question, ...added].join('\n');
+  return (query ?? plan ?? parts) || start.step === 'look' ? '' : questionWords(start);
 }
 
 /** It leaves no memory, so that "answer that anyway" has nothing to follow up. */

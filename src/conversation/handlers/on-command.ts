@@ -13,9 +13,9 @@ import type { Services } from '../services.js';
 import {
   createReply,
   endWithMessage,
+  endWithPrivateMessage,
   isAdmin,
   noReply,
-  privateReplyItems,
   requireAdmin,
   type TurnContext,
   type TurnResult,
@@ -142,7 +142,7 @@ export async function onJoin(services: BindChatServices, context: TurnContext): 
 
 /** A person's groups are private, so in a group chat the reply is sent privately. */
 function showIdentity(getConfig: () => ConversationConfig, context: TurnContext): TurnResult {
-  const { identity, uncertain, turn, place } = context;
+  const { identity, uncertain, turn } = context;
   const { name, email, memberOf, groups, outsider } = identity;
   const content = {
     kind: 'whoami',
@@ -155,8 +155,5 @@ function showIdentity(getConfig: () => ConversationConfig, context: TurnContext)
     outsider,
     uncertain,
   } as const;
-  const turnResult = endWithMessage(context, content, { action: 'whoami' });
-  return place.direct
-    ? turnResult
-    : { ...turnResult, outboxItems: privateReplyItems(context, createReply(context, content)) };
+  return endWithPrivateMessage(context, content, { action: 'whoami' });
 }

@@ -1,5 +1,6 @@
 import type { PeopleService } from '../../access/people/people.js';
 import type { Agent } from '../../agent/agent.js';
+import type { InitialState } from '../../agent/state-change.js';
 import type { Log } from '../../base/log.js';
 import { Problem } from '../../base/problem.js';
 import { parseApprovalReply, parseChatCommand } from '../../matcher/commands.js';
@@ -109,20 +110,12 @@ export async function onCall(
     ? await loadResumedThread(services.store, initialContext, resume)
     : await loadThreadContext(services.store, initialContext.turn);
   const start = { request: { question: text.slice(0, maxQuestionLength), asOf, ...(intent && { intent }) } };
-  if (event.sql)
+  const given: InitialState['interpretation'] = event.sql
+    ? { query: { kind: 'sql', sql: text, author: 'person' }, route: 'sql' }
+    : event.query && { query: { kind: 'metric', query: event.query }, route: 'metric' };
+  if (given)
     return services.answerQuestion(initialContext, {
-      start: {
-        ...start,
-        interpretation: { query: { kind: 'sql', sql: text, author: 'person' }, route: 'sql', provenance: [] },
-      },
-      threadContext,
-    });
-  if (event.query)
-    return services.answerQuestion(initialContext, {
-      start: {
-        ...start,
-        interpretation: { query: { kind: 'metric', query: event.query }, route: 'metric', provenance: [] },
-      },
+      start: { ...start, interpretation: { ...given, provenance: [] } },
       threadContext,
     });
   const context = withMessageLanguage(initialContext, text, threadContext);
@@ -179,7 +172,7 @@ async function onText(
 }
 
 async function getChatCalendar(
-  services: FileMessageServices & Pick<HandlerServices, 'now'>,
+  services: FileMessageServices,
   context: TurnContext,
   { threadContext }: AnswerRequest,
 ): Promise<Calendar> {

@@ -13,24 +13,20 @@ import type { ConversationStore } from '../conversation-store.js';
 import { clearSighting } from '../feedback/habits.js';
 import { maxPreferences, personPreferences } from '../feedback/preferences.js';
 import type { ThreadContext } from '../memory/thread-context.js';
-import { createReply, endWithMessage, privateReplyItems, type TurnContext, type TurnResult } from '../turn-context.js';
+import { endWithMessage, endWithPrivateMessage, type TurnContext, type TurnResult } from '../turn-context.js';
 import { requireOfferedAgents } from './chat-binding.js';
-
-interface PreferenceServices {
-  readonly getConfig: () => ConversationConfig;
-  readonly prompts: PromptRenderer;
-  readonly getAgent: (name: string) => Promise<Agent>;
-  readonly getModels: () => Models;
-  readonly store: ConversationStore;
-  readonly people: PeopleService;
-  readonly channels: BotChannels;
-}
 
 interface PreferenceListServices {
   readonly getConfig: () => ConversationConfig;
   readonly store: ConversationStore;
   readonly people: PeopleService;
   readonly channels: BotChannels;
+}
+
+interface PreferenceServices extends PreferenceListServices {
+  readonly prompts: PromptRenderer;
+  readonly getAgent: (name: string) => Promise<Agent>;
+  readonly getModels: () => Models;
 }
 
 export async function savePreference(
@@ -110,9 +106,6 @@ function replyWithPreferences(
 ): TurnResult {
   const subject = preferences.map(({ text }) => text).join('; ');
   const notice = { kind: 'notice', topic, subject } as const;
-  const turnResult = endWithMessage(context, notice, audit);
   // A preference may have been set in private, so it is not shown in a group.
-  return context.place.direct || !subject
-    ? turnResult
-    : { ...turnResult, outboxItems: privateReplyItems(context, createReply(context, notice)) };
+  return (subject ? endWithPrivateMessage : endWithMessage)(context, notice, audit);
 }

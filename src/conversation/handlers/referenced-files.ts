@@ -41,7 +41,7 @@ export async function findReferencedFiles(
     const files = selectTableFiles(await loadMessageFiles(services, context, rootId, messageId));
     if (files.length > 0) return files.some(({ id }) => !current.some((held) => held.id === id)) ? files : [];
   }
-  if (event.files.length > 0 && !text.trim()) throw unsupportedFileProblem();
+  if (event.files.length > 0 && !text.trim()) throw new Problem('attachment_unsupported');
   return [];
 }
 
@@ -67,17 +67,13 @@ export async function findUnreadFiles({ history }: ConversationStore, { turn }: 
 
 function selectTableFiles(files: readonly SharedFile[]): SharedFile[] {
   const tables = files.filter(({ name, linked }) => linked || isTableFile(name));
-  if (tables.length === 0 && files.some(mayHoldFigures)) throw unsupportedFileProblem();
+  if (tables.length === 0 && files.some(mayHoldFigures)) throw new Problem('attachment_unsupported');
   return tables;
 }
 
 /** A screenshot illustrates a question, and a recording asks one. Any other file may hold the figures that it is about. */
 function mayHoldFigures({ name, voice }: SharedFile): boolean {
   return !voice && !imageFilePattern.test(name);
-}
-
-function unsupportedFileProblem(): Problem {
-  return new Problem('attachment_unsupported');
 }
 
 /** Asks the platform only if the bot did not send or receive the message. */

@@ -14,17 +14,17 @@ import type { Log } from '../../base/log.js';
 import { Problem } from '../../base/problem.js';
 import type { Models } from '../../llm/models.js';
 import type { PromptRenderer } from '../../llm/prompt-renderer.js';
+import { dayMs } from '../../text/periods/wall-clock-time.js';
 import type { AnswerRequest } from '../answer-request.js';
 import { type BotChannels, botDirectorySource } from '../bot-channel.js';
 import type { ConversationConfig } from '../conversation-config.js';
 import type { ConversationStore } from '../conversation-store.js';
 import { resolveAudienceAccess, resolveGroupReaders } from '../delivery/audience.js';
-import { chatAudience, revealsPersonalData } from '../delivery/route-outcome.js';
+import { revealsPersonalData } from '../delivery/outcome-exposure.js';
+import { chatAudience } from '../delivery/route-outcome.js';
 import type { TurnContext } from '../turn-context.js';
 
-const dayMs = 24 * 3_600_000;
-
-interface AgentRunServices {
+export interface AgentRunServices {
   readonly getConfig: () => ConversationConfig;
   readonly getModels: () => Models;
   readonly getPython: () => PythonService;

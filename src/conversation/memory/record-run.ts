@@ -1,6 +1,6 @@
 import { emptyHistory, findFollowUpBase, type HistoryEntry } from '../../agent/history.js';
 import type { Look } from '../../agent/looks/look.js';
-import type { QueryRun, TurnOutcome } from '../../agent/outcome.js';
+import type { AnalysisOutcome, QueryRun, TurnOutcome } from '../../agent/outcome.js';
 import { provenanceOf } from '../../agent/provenance/provenance.js';
 import type { GraphRun } from '../../agent/run-graph.js';
 import type { AgentState } from '../../agent/state.js';
@@ -15,7 +15,7 @@ export function runAuditFields({
 }: GraphRun): Omit<TurnAuditFields, 'action'> & { outcome: AuditOutcome } {
   const { outcome, request, approval, usage } = state;
   const { query, plan, parts, route } = state.interpretation;
-  const findings = outcome.kind === 'analysis' ? outcome : outcome.kind === 'report' ? outcome.findings : undefined;
+  const findings = outcomeAnalysis(outcome);
   const queryRuns = outcomeQueryRuns(outcome);
   const sql = (findings?.statements ?? queryRuns).map((each) => each.sql);
   const results =
@@ -42,6 +42,10 @@ export function runAuditFields({
 /** They may hold values from rows, which the audit never does. */
 function withoutToolArguments(look: Look): Look {
   return look.kind === 'tool' ? { ...look, arguments: undefined } : look;
+}
+
+export function outcomeAnalysis(outcome: TurnOutcome): AnalysisOutcome | undefined {
+  return outcome.kind === 'analysis' ? outcome : outcome.kind === 'report' ? outcome.findings : undefined;
 }
 
 /** The queries that an outcome shows, other than those of an analysis. */

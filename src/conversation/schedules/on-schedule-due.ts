@@ -7,6 +7,7 @@ import { isAlert } from '../../matcher/schedules/schedule-request.js';
 import { scopeOf } from '../../semantic/queries/semantic-query.js';
 import { calendarAt } from '../../text/periods/calendar.js';
 import { daysBetween } from '../../text/periods/days.js';
+import { dayMs } from '../../text/periods/wall-clock-time.js';
 import type { AnswerQuestion } from '../answer-request.js';
 import type { BotChannels } from '../bot-channel.js';
 import type { ConversationConfig } from '../conversation-config.js';
@@ -19,7 +20,7 @@ import { alertStateRecords, cancelSchedule, type Schedule } from './schedule.js'
 import { findAlertKeys, requestForCurrentPeriod } from './scheduled-query.js';
 
 const failureMarker = 'failing';
-const dayMs = 86_400_000;
+
 /** After this long, an alert tells its owner that it waits for data, and looks only once a day. */
 const maxWaitDays = 7;
 const hourMs = 3_600_000;
@@ -45,8 +46,8 @@ export async function onScheduleDue(
   const { turn, identity, uncertain } = context;
   const { title, relativePeriod, savedState, homeChat, id } = schedule;
   if (identity.outsider && !uncertain) return cancelSchedule(services.store, id).then(() => noReply);
-  const crossings = alertStateRecords(services.store);
-  const last = isAlert(schedule) ? await crossings.get(id) : undefined;
+  const alertStates = alertStateRecords(services.store);
+  const last = isAlert(schedule) ? await alertStates.get(id) : undefined;
   const isRepeat = last?.turnId === turn.id;
   if (recheck && !isRepeat && last?.uncheckedAt === undefined) return noReply;
   // A run that an outage delayed still reports the period that it was due for.
@@ -76,7 +77,7 @@ export async function onScheduleDue(
     const checked = findAlertKeys(outcome, schedule) ?? failing;
     const now = isOverdue ? failing : waits ? before : checked;
     const uncheckedAt = waits ? dueSince : findNextUnchecked();
-    await crossings.put(id, { turnId: turn.id, now, before, periodAt: dueSince, uncheckedAt });
+    await alertStates.put(id, { turnId: turn.id, now, before, periodAt: dueSince, uncheckedAt });
     if (checksEachPeriod(schedule) && uncheckedAt !== undefined && !isOverdue)
       await (waits
         ? enqueueRecheck(services, schedule, Math.max(asOf, services.now()))

@@ -1,12 +1,10 @@
 import type { AuditRecord } from '../../access/audit-record.js';
-import { digest } from '../../base/digest.js';
+import { dayMs } from '../../text/periods/wall-clock-time.js';
 import type { ConversationStore } from '../conversation-store.js';
 import type { ScheduledRun } from '../delivery/outbox-item.js';
-import { anyBot, emptyId } from '../turn.js';
+import { createPostTurn } from '../delivery/post-turn.js';
 import type { TurnResult } from '../turn-context.js';
 import { type Schedule, scheduleRecords } from './schedule.js';
-
-const dayMs = 86_400_000;
 
 /** Moves a run's audit record to its card, so that it is written only once it is known whether the card arrived. */
 export function auditAfterDelivery(result: TurnResult, { id }: Schedule): TurnResult {
@@ -42,7 +40,5 @@ export async function recordRunDelivery(
     language: schedule.language,
     actions: [{ kind: 'unschedule', id: scheduleId }],
   } as const;
-  const to = { bot: schedule.bot, personId: schedule.owner.id };
-  const event = { kind: 'post', key, chatId: emptyId, senderId: emptyId, at: now, ...to, reply } as const;
-  await store.turns.add({ bot: anyBot, thread: digest(key), event });
+  await store.turns.add(createPostTurn({ key, at: now, bot: schedule.bot, personId: schedule.owner.id, reply }));
 }

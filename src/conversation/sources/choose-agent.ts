@@ -1,5 +1,7 @@
 import type { Agent } from '../../agent/agent.js';
+import { withoutPeriodPhrases } from '../../agent/query/question-periods.js';
 import { createAgentState } from '../../agent/state-change.js';
+import { sum } from '../../base/distribution.js';
 import { Problem } from '../../base/problem.js';
 import { subjectWeight, weighKnownWords } from '../../catalog/search/source-vocabulary.js';
 import { isFreeText } from '../../matcher/preferences.js';
@@ -51,7 +53,7 @@ export async function chooseAgent(
 }
 
 function score({ words }: AgentFit): number {
-  return [...words.values()].reduce((sum, weight) => sum + weight, 0);
+  return sum([...words.values()]);
 }
 
 function hasOwnSubject(fit: AgentFit, all: readonly AgentFit[]): boolean {
@@ -79,10 +81,7 @@ async function measureFit(
     if (lastStep.edge !== 'unknown')
       return { name, reading: lastStep.outcome?.kind === 'small_talk' ? 'small_talk' : 'understood', words: new Map() };
     const { question } = start.request;
-    const subject = findPeriods(question, context.calendar).periods.reduce(
-      (text, found) => text.replace(found.text, ' '),
-      question,
-    );
+    const subject = withoutPeriodPhrases(question, findPeriods(question, context.calendar).periods);
     return { name, reading: 'unread', words: weighKnownWords(subject, context.reader, agent.config.description) };
   } catch (error) {
     if (!(error instanceof Problem) || signal.aborted) throw error;

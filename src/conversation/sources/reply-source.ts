@@ -1,5 +1,6 @@
 import type { Agent } from '../../agent/agent.js';
 import type { GraphRun } from '../../agent/run-graph.js';
+import { outcomeAnalysis } from '../memory/record-run.js';
 import type { ReplySource } from '../reply.js';
 import type { TurnContext } from '../turn-context.js';
 
@@ -12,8 +13,7 @@ export function describeReplySource(
 ): ReplySource | undefined {
   if (turn.event.kind === 'call' || outcome.kind === 'small_talk') return undefined;
   if (agent.getAccess(identity).grants.length === 0) return undefined;
-  const analysis = outcome.kind === 'report' ? outcome.findings : outcome.kind === 'analysis' ? outcome : undefined;
-  const statements = analysis?.statements ?? [];
+  const statements = outcomeAnalysis(outcome)?.statements ?? [];
   const others = [...new Set(statements.flatMap((statement) => statement.agent ?? []))];
   if (others.length > 0 && statements.every((statement) => statement.agent))
     return { files: [], agents: others, unreadFiles };
