@@ -54,6 +54,12 @@ export function attributionBlocks(insight: Attribution, language: Language): { b
   };
 }
 
+/** Only the explanation, for a card that has a headline of its own. */
+export function attributionParagraphs(insight: Attribution, language: Language): string[] {
+  const attribution = createAttributionContext(insight, language);
+  return explanationParagraphs(attribution).map((sentences) => attribution.words.sentences(sentences));
+}
+
 function createAttributionContext(insight: Attribution, language: Language): AttributionContext {
   const { request, names } = insight;
   const common = resultWords[language];

@@ -12,7 +12,7 @@ import { partsWords } from '../wording/parts.js';
 import { periodText } from '../wording/queries/period.js';
 import { targetWords } from '../wording/queries/target.js';
 import { resultWords } from '../wording/result.js';
-import { attributionBlocks } from './attribution-blocks.js';
+import { attributionParagraphs } from './attribution-blocks.js';
 import { measureHeadline } from './result-headline.js';
 import { answerTable } from './result-table.js';
 import { sparkline } from './sparkline.js';
@@ -56,9 +56,7 @@ export function overviewBlocks(
   }));
   if (fields.length > 0) blocks.push({ kind: 'fields', fields });
   if (why) {
-    const reasons = attributionBlocks(why, language).blocks.flatMap((block) =>
-      block.kind === 'text' ? block.text : [],
-    );
+    const reasons = attributionParagraphs(why, language);
     const label = words.movedMost(formatColumnLabel(why.measure, language));
     blocks.push({ kind: 'text', text: [label, ...reasons].join('\n') });
   }

@@ -1,10 +1,11 @@
+import { formatPercent } from '../../src/analysis/built-in/metric-formatter.js';
 import { layoutChartKind } from '../../src/charts/choose-chart.js';
 import { type FunnelBar, funnelView } from '../../src/charts/kinds/funnel.js';
 import { heatMapView } from '../../src/charts/kinds/heat-map.js';
 import type { ChartView } from '../../src/charts/layout/layers.js';
 import { chartTheme } from '../../src/charts/theme.js';
 import { type DescribedColumn, describeColumns } from '../../src/results/describe-columns.js';
-import { formatCompactNumber, formatNumber } from '../../src/results/format/format-number.js';
+import { formatCompactNumber } from '../../src/results/format/format-number.js';
 import { formatColumnLabel, formatResultCell, formatRowLabel } from '../../src/results/format/labels.js';
 import type { ChartKind } from '../../src/semantic/queries/chart-kind.js';
 import type { Result, ResultLayout } from '../../src/sql/result.js';
@@ -71,10 +72,6 @@ function shownRows({ rows, columns }: Result, count: number): Result['rows'] {
   return columns[0]?.grain ? rows.slice(-count) : rows.slice(0, count);
 }
 
-function percent(share: string | number | null | undefined): string {
-  return formatNumber(new ExactDecimal(share ?? 0), { format: 'percent', decimals: 1 });
-}
-
 /** The step that keeps the smallest share of those before it. None if nobody is lost. */
 function findBiggestDrop(counts: readonly number[]): number | undefined {
   const kept = counts.map((count, at) => (counts[at - 1] ? count / (counts[at - 1] ?? 1) : 1));
@@ -88,8 +85,8 @@ function funnelBars(labels: readonly string[], counts: readonly number[], { lang
     return {
       label: labels[at] ?? '',
       share,
-      figure: at === 0 ? formatCount(count) : `${formatCount(count)} (${percent(share)})`,
-      kept: before ? sequenceWords[language].kept(percent(count / before)) : undefined,
+      figure: at === 0 ? formatCount(count) : `${formatCount(count)} (${formatPercent(share)})`,
+      kept: before ? sequenceWords[language].kept(formatPercent(count / before)) : undefined,
       isBiggestDrop: at === drop,
     };
   });
@@ -102,11 +99,11 @@ function funnelContent({ rows }: Result, [step]: readonly DescribedColumn[], wor
   const drop = counts.length > 2 ? findBiggestDrop(counts) : undefined;
   const [before = 0, after = 0] = drop ? counts.slice(drop - 1) : [];
   const dropText = (at: number): string =>
-    `${labels[at - 1]} → ${labels[at]} · ${own.lost(formatCount(before - after), percent(1 - after / before))}`;
+    `${labels[at - 1]} → ${labels[at]} · ${own.lost(formatCount(before - after), formatPercent(1 - after / before))}`;
   return {
     headline: {
       label: words.withParentheses(own.overall, `${labels[0]} → ${labels.at(-1)}`),
-      value: percent(rows.at(-1)?.[3]),
+      value: formatPercent(rows.at(-1)?.[3] ?? 0),
     },
     fields: drop ? [{ label: own.biggestDrop, text: dropText(drop) }] : [],
     views: [funnelView(funnelBars(labels, counts, words), 0)],
@@ -143,8 +140,8 @@ function groupedFunnelContent(
       })),
     });
   return {
-    headline: { label: differs ? own.highest(best.label) : own.overall, value: percent(best?.rate) },
-    fields: differs ? [{ label: own.lowest(worst.label), text: percent(worst.rate) }] : [],
+    headline: { label: differs ? own.highest(best.label) : own.overall, value: formatPercent(best?.rate ?? 0) },
+    fields: differs ? [{ label: own.lowest(worst.label), text: formatPercent(worst.rate) }] : [],
     views:
       layoutChartKind(result) === 'heat_map'
         ? [heatMap()]
@@ -171,7 +168,7 @@ function cohortContent(
   const all = { label: own.allCohorts, size: compactCount(size, words), shares: toShares(overall) };
   const figure = (at: number): CardField => ({
     label: formatColumnLabel(columns[keys.length + 1 + at] as DescribedColumn, words.language),
-    text: percent(overall[at]),
+    text: formatPercent(overall[at] ?? 0),
   });
   const { label, text } = figure(0);
   return {

@@ -1,3 +1,5 @@
+import { mean } from '../../src/base/distribution.js';
+
 const levels = [...'▁▂▃▄▅▆▇'];
 /** More would wrap on a phone. */
 const maxBars = 16;
@@ -8,11 +10,11 @@ export function sparkline(values: readonly (number | null)[]): string | undefine
   const bars: (number | undefined)[] = [];
   for (let end = values.length; end > 0; end -= size) {
     const known = values.slice(Math.max(0, end - size), end).filter((value) => value !== null);
-    bars.unshift(known.length > 0 ? known.reduce((a, b) => a + b) / known.length : undefined);
+    bars.unshift(known.length > 0 ? mean(known) : undefined);
   }
   const known = bars.filter((bar) => bar !== undefined);
   if (known.length < 3) return undefined;
   const [low, high] = [Math.min(...known), Math.max(...known)];
-  const height = (bar: number): number => (high > low ? (bar - low) / (high - low) : Math.sign(bar) ** 2 / 2);
+  const height = (bar: number): number => (high > low ? (bar - low) / (high - low) : bar === 0 ? 0 : 0.5);
   return bars.map((bar) => (bar === undefined ? '·' : levels[Math.round(height(bar) * (levels.length - 1))])).join('');
 }

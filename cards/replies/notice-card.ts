@@ -1,6 +1,7 @@
 import type { Notice, Reply } from '../../src/conversation/reply.js';
 import type { Language } from '../../src/text/language.js';
 import type { CardBlock, CardContent } from '../card.js';
+import { fieldText } from '../render/plain-text.js';
 import { approvalWords } from '../wording/approval.js';
 import { auditLabel } from '../wording/audit.js';
 import { conversationWords } from '../wording/conversation.js';
@@ -34,7 +35,7 @@ export function whoamiOrStatusCardContent(
   );
   const notes =
     content.kind === 'whoami' && content.uncertain ? [noteText({ kind: 'uncertain_identity' }, language)] : [];
-  const summary = fields.map(({ label, text }) => `${label}: ${text}`).join(' · ');
+  const summary = fields.map(fieldText).join(' · ');
   return {
     tone: 'plain',
     summary,

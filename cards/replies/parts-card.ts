@@ -5,7 +5,7 @@ import { createMetricFormatter } from '../../src/analysis/built-in/metric-format
 import type { Reply } from '../../src/conversation/reply.js';
 import { formatColumnLabel } from '../../src/results/format/labels.js';
 import { type Language, pickLabel } from '../../src/text/language.js';
-import { attributionBlocks } from '../blocks/attribution-blocks.js';
+import { attributionParagraphs } from '../blocks/attribution-blocks.js';
 import { insightBlocks } from '../blocks/insight-blocks.js';
 import { overviewBlocks, type ShownPart } from '../blocks/overview-blocks.js';
 import { queryRunTitle } from '../blocks/query-summary.js';
@@ -125,8 +125,7 @@ function watchBody(
     unusualDay ? words.unusual : words.usual,
     words.usualRange(format(low), format(high)),
   );
-  const reasons =
-    why && attributionBlocks(why, language).blocks.flatMap((block) => (block.kind === 'text' ? block.text : []));
+  const reasons = why && attributionParagraphs(why, language);
   const against = why?.previous && words.against(periodText(why.previous, language));
   return {
     blocks: [

@@ -1,5 +1,5 @@
 import type { CardBlock, ChartBlock, TableBlock } from '../card.js';
-import { headlineChangeText } from '../render/plain-text.js';
+import { fieldText, headlineChangeText } from '../render/plain-text.js';
 import type { ReportDocument, ReportDocumentStep } from './document.js';
 import type { Cited } from './outline.js';
 
@@ -54,7 +54,7 @@ function blockMarkdown(block: CardBlock): string {
     case 'text':
       return block.text.split('\n').map(escapeMarkdown).join('\n\n');
     case 'fields':
-      return bullets(block.fields.map(({ label, text }) => `${label}: ${text}`));
+      return bullets(block.fields.map(fieldText));
     case 'notes':
       return block.notes.map((note) => `> ${escapeMarkdown(note)}`).join('\n>\n');
     case 'table':

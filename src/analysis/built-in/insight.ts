@@ -21,15 +21,9 @@ interface InsightBase {
 }
 
 export type InsightCaveat =
-  | {
-      readonly kind:
-        | 'like_for_like'
-        | 'overlap'
-        | 'noise_unknown'
-        | 'no_season'
-        | 'season_not_better'
-        | 'unfinished_left_out';
-    }
+  | { readonly kind: 'overlap' | 'noise_unknown' | 'no_season' | 'season_not_better' | 'unfinished_left_out' }
+  /** Only in analyses that an earlier release stored. */
+  | { readonly kind: 'like_for_like' }
   | { readonly kind: 'skipped'; readonly why: DimensionSkipReason; readonly dimensions: readonly string[] }
   | { readonly kind: 'data_ends'; readonly lastDay: string }
   | { readonly kind: 'filled'; readonly count: number; readonly as: 'zero' | 'gap' };

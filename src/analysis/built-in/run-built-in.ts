@@ -7,7 +7,7 @@ import type { Insight } from './insight.js';
 import { findAnomalies, planAnomalySearch } from './series/anomalies.js';
 import { runForecast } from './series/forecast.js';
 import { planForecast } from './series/plan-forecast.js';
-import { seriesQueries } from './series/read-series.js';
+import { seriesQuery } from './series/read-series.js';
 
 /** Runs with no model and no sandbox. A refusal is a `Problem`. */
 export async function runBuiltInAnalysis(request: BuiltInRequest, source: AnalysisSource): Promise<Insight> {
@@ -17,7 +17,7 @@ export async function runBuiltInAnalysis(request: BuiltInRequest, source: Analys
 
 /** The queries known before it runs. Later ones only filter and regroup these, over the same tables and days. */
 export function plannedAnalysisQueries(request: BuiltInRequest, context: AnalysisContext): MetricQuery[] {
-  if (request.kind === 'forecast') return seriesQueries(planForecast(request, context).window);
-  if (request.kind === 'anomalies') return seriesQueries(planAnomalySearch(request, context).window);
+  if (request.kind === 'forecast') return [seriesQuery(planForecast(request, context).window)];
+  if (request.kind === 'anomalies') return [seriesQuery(planAnomalySearch(request, context).window)];
   return initialAttributionQueries(planAttribution(request, context));
 }

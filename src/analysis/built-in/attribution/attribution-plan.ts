@@ -90,32 +90,32 @@ export function planAttribution(
   };
 }
 
-export function initialAttributionQueries(attributionPlan: AttributionPlan): MetricQuery[] {
+export function initialAttributionQueries(plan: AttributionPlan): MetricQuery[] {
   return [
-    ...totalQueries(attributionPlan),
-    ...attributionPlan.dimensions.flatMap((dimension) => totalQueries(attributionPlan, dimension)),
-    ...bucketQueries(attributionPlan),
+    ...totalQueries(plan),
+    ...plan.dimensions.flatMap((dimension) => totalQueries(plan, dimension)),
+    ...bucketQueries(plan),
   ];
 }
 
 /** One query that compares the periods, or one for each group. */
-export function totalQueries(attributionPlan: AttributionPlan, dimension?: string): MetricQuery[] {
-  const { request, sides } = attributionPlan;
-  if (request.kind === 'compare') return sides.map((side) => buildSideQuery(attributionPlan, side, dimension));
-  const query = buildSideQuery(attributionPlan, { period: request.period, filters: [] }, dimension);
+export function totalQueries(plan: AttributionPlan, dimension?: string): MetricQuery[] {
+  const { request, sides } = plan;
+  if (request.kind === 'compare') return sides.map((side) => buildSideQuery(plan, side, dimension));
+  const query = buildSideQuery(plan, { period: request.period, filters: [] }, dimension);
   return [{ ...query, compare: request.against ?? 'previous' }];
 }
 
 /** One query for each side. */
-export function bucketQueries(attributionPlan: AttributionPlan, dimension?: string): MetricQuery[] {
-  const { grain, sides, request } = attributionPlan;
+export function bucketQueries(plan: AttributionPlan, dimension?: string): MetricQuery[] {
+  const { grain, sides, request } = plan;
   if (!grain) return [];
   return sides.map(({ period, filters }, index) => {
     const needsEarlierDays =
       (index === 0 || request.kind === 'compare') && (periodLengthInDays(period) ?? minNoiseDays) < minNoiseDays;
     const days =
       needsEarlierDays && period?.end ? { start: addDays(period.end, -minNoiseDays), end: period.end } : period;
-    return { ...buildSideQuery(attributionPlan, { period: days, filters }, dimension), grain };
+    return { ...buildSideQuery(plan, { period: days, filters }, dimension), grain };
   });
 }
 
@@ -125,8 +125,8 @@ export function queriedParts({ measure, numeratorOnly }: AttributionPlan, dimens
   return measure.parts.filter((part) => !isNumeratorOnly || measure.numerator.has(part));
 }
 
-export function withPlanFilter(attributionPlan: AttributionPlan, filter: MetricFilter): AttributionPlan {
-  return { ...attributionPlan, filters: [...attributionPlan.filters, filter] };
+export function withPlanFilter(plan: AttributionPlan, filter: MetricFilter): AttributionPlan {
+  return { ...plan, filters: [...plan.filters, filter] };
 }
 
 export function periodLengthInDays(period: Period | undefined): number | undefined {
@@ -138,15 +138,11 @@ function countJoins(model: SemanticModel, metric: Metric, dimension: Dimension):
   return Math.min(...paths.map((path) => toOneSteps(path)?.length ?? Number.MAX_SAFE_INTEGER));
 }
 
-function buildSideQuery(
-  attributionPlan: AttributionPlan,
-  side: AttributionSide,
-  dimension: string | undefined,
-): MetricQuery {
-  const filters = [...attributionPlan.filters, ...side.filters];
-  const timeColumn = requestTimeColumn(attributionPlan.request);
+function buildSideQuery(plan: AttributionPlan, side: AttributionSide, dimension: string | undefined): MetricQuery {
+  const filters = [...plan.filters, ...side.filters];
+  const timeColumn = requestTimeColumn(plan.request);
   return {
-    metrics: queriedParts(attributionPlan, dimension),
+    metrics: queriedParts(plan, dimension),
     ...(dimension && { by: [dimension] }),
     ...(timeColumn && { timeColumn }),
     ...(side.period && { period: side.period }),

@@ -76,6 +76,11 @@ export function ownAmounts({ amounts, sharesDenominator }: MemberSlice): SidePai
   return sharesDenominator ? [side(0), side(1)] : amounts;
 }
 
+/** How large a member is: its denominator, if it has one. */
+export function amountSize({ numerator, denominator }: RatioAmount): number {
+  return Math.abs((denominator.isZero() ? numerator : denominator).toNumber());
+}
+
 function fetchAll(queries: readonly MetricQuery[], source: AnalysisSource): Promise<Result[]> {
   return Promise.all(queries.map((query) => fetchAllRows(query, source)));
 }

@@ -10,6 +10,7 @@ import { definesRatio, describesNumerator } from './defining-dimension.js';
 import { findOutlierMembers, largestExcess, type OutlierMember, type OutlierThreshold } from './find-outliers.js';
 import { type MemberSeries, type QuantitySeries, sumMembers } from './member-series.js';
 import {
+  amountSize,
   type BucketsByMember,
   type MemberSlice,
   ownAmounts,
@@ -267,11 +268,7 @@ function sidesShareNoMembers(slices: readonly MemberSlice[]): boolean {
 }
 
 function sliceSize(slice: MemberSlice): number {
-  return sum(
-    ownAmounts(slice).map(({ numerator, denominator }) =>
-      Math.abs((denominator.isZero() ? numerator : denominator).toNumber()),
-    ),
-  );
+  return sum(ownAmounts(slice).map(amountSize));
 }
 
 function sliceVolume({ cells }: MemberSlice): number {

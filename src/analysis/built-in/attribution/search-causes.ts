@@ -3,7 +3,7 @@ import type { MetricFilter } from '../../../semantic/queries/metric-query.js';
 import type { AnalysisSource } from '../analysis-source.js';
 import { type AttributionPlan, bucketQueries, withPlanFilter } from './attribution-plan.js';
 import { type AttributionBaseline, computeContribution, computeTotalChange } from './contributions.js';
-import { type MemberSlice, ownAmounts } from './read-slices.js';
+import { amountSize, type MemberSlice, ownAmounts } from './read-slices.js';
 import { type BucketedSlice, type DimensionBreakdown, type DimensionScan, scanDimensions } from './scan-dimensions.js';
 
 /**
@@ -95,10 +95,7 @@ function rankSplits(
 
 /** Where most rows never had a value, "those with no value" does not narrow a cause down. */
 function withoutUsualBlank(split: DimensionBreakdown): DimensionBreakdown {
-  const size = (slice: MemberSlice): number => {
-    const [{ numerator, denominator }] = ownAmounts(slice);
-    return Math.abs((denominator.isZero() ? numerator : denominator).toNumber());
-  };
+  const size = (slice: MemberSlice): number => amountSize(ownAmounts(slice)[0]);
   const half = sum(split.slices.map(size)) / 2;
   return { ...split, causes: split.causes.filter(({ slice }) => slice.value || size(slice) <= half) };
 }

@@ -36,18 +36,17 @@ export const seasonLengths: Readonly<Record<Grain, number>> = { day: 7, week: 52
 
 const minHistoryBuckets: Readonly<Record<Grain, number>> = { day: 28, week: 12, month: 12, quarter: 8, year: 6 };
 
-export function seriesQueries({ metric, grain, span, filters }: SeriesWindow): MetricQuery[] {
-  return [{ metrics: [metric.name], ...(filters?.length && { filters }), grain, period: { ...span, unit: grain } }];
+export function seriesQuery({ metric, grain, span, filters }: SeriesWindow): MetricQuery {
+  return { metrics: [metric.name], ...(filters?.length && { filters }), grain, period: { ...span, unit: grain } };
 }
 
 export async function readSeries(window: SeriesWindow, source: AnalysisSource): Promise<MetricSeries> {
   const { metric, grain, span } = window;
-  const results = await Promise.all(seriesQueries(window).map((query) => fetchAllRows(query, source)));
-  const [known = new Map<string, string>()] = results.map(
-    ({ rows }) =>
-      new Map(rows.flatMap(([start, cell]) => (start && isNumericText(cell) ? [[start, cell] as const] : []))),
+  const { rows, columns } = await fetchAllRows(seriesQuery(window), source);
+  const known = new Map(
+    rows.flatMap(([start, cell]) => (start && isNumericText(cell) ? [[start, cell] as const] : [])),
   );
-  const additive = results[0]?.columns[1]?.additive === true;
+  const additive = columns[1]?.additive === true;
   const emptyMeansZero = additive || metric.isZeroWhenEmpty;
   const present = [...known.keys()].sort();
 
