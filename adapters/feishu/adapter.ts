@@ -95,7 +95,7 @@ export function createFeishuAdapter(
     acknowledge: createFeishuAcknowledger(api, log),
     progressIntervalMs: options.paced ? progressIntervalMs : undefined,
     download: (file, maxBytes) => downloadFeishuFile(api, file, maxBytes),
-    filesIn: (message) => listFeishuMessageFiles(api, message),
+    listMessageFiles: (message) => listFeishuMessageFiles(api, message),
     directory,
     documents: createFeishuDocuments(api, directory),
     routes:

@@ -22,6 +22,7 @@ interface FeishuAccount {
 
 const openIdParams = { user_id_type: 'open_id', department_id_type: 'open_department_id' } as const;
 const rootDepartmentId = '0';
+const userNotVisibleCode = '41050';
 
 export function createFeishuDirectory(
   { client, call: callMetered, callUnmetered: call }: FeishuApi,
@@ -69,7 +70,7 @@ export function createFeishuDirectory(
       };
     } catch (error) {
       // Feishu returns the same error for people of another organisation and for employees that the app may not read.
-      if (!hasPlatformCode(error, '41050')) throw error;
+      if (!hasPlatformCode(error, userNotVisibleCode)) throw error;
       log.warn({ person: id }, "Treated as an outsider. If this is an employee, widen the app's range of contacts");
       return { id, memberOf: [], outsider: true };
     }
@@ -114,7 +115,7 @@ export function createFeishuDirectory(
     };
   }
 
-  async function peopleIn(text: string): Promise<readonly string[]> {
+  async function resolveReference(text: string): Promise<readonly string[]> {
     const departmentId = parsePlatformId(text, 'feishu', 'department');
     if (departmentId) return activeUserReferences(await fetchDepartmentAccounts(departmentId));
     const group_id = parsePlatformId(text, 'feishu', 'group');
@@ -146,7 +147,8 @@ export function createFeishuDirectory(
     if (!user_id) return [];
     const currentAccount = await call('user', () => user.get({ path: { user_id }, params: openIdParams })).then(
       (reply): FeishuAccount | undefined => reply.data?.user,
-      (error: unknown) => (hasPlatformCode(error, '41050') ? { status: { is_resigned: true } } : Promise.reject(error)),
+      (error: unknown) =>
+        hasPlatformCode(error, userNotVisibleCode) ? { status: { is_resigned: true } } : Promise.reject(error),
     );
     return currentAccount && (!isActive(currentAccount.status) || accountEmail(currentAccount) === email.toLowerCase())
       ? [currentAccount]
@@ -198,7 +200,7 @@ export function createFeishuDirectory(
     return fetchPages((token) => run(endpoint, () => get(token)));
   }
 
-  return { person, chat, resolveReference: peopleIn, hasDeactivated };
+  return { person, chat, resolveReference, hasDeactivated };
 }
 
 function toUserReferences(ids: readonly (string | undefined)[]): string[] {

@@ -33,6 +33,7 @@ const undeliverableReasons = new Map([
   [234006, 'the file is over 30 MB'],
   [234010, 'the file is empty'],
 ]);
+export const missingScopeCode = '99991672';
 /** A bad parameter, too large, not a card, a card that does not parse. */
 const refusedCodes = [230001, 230025, 230054, 230099];
 const filteredCodes = [230022, 230028];
@@ -70,7 +71,7 @@ export function toFeishuError(
   if (filteredCodes.includes(code))
     return new PlatformError('filtered', `${code}`, `Feishu filtered the message (${code})`);
   // The message lists the acceptable scopes, followed by a very long URL. Keep only the scopes.
-  const scopes = code === 99991672 && /\[[\w:., ]+\]/.exec(msg)?.[0];
+  const scopes = `${code}` === missingScopeCode && /\[[\w:., ]+\]/.exec(msg)?.[0];
   if (scopes)
     return new PlatformError('failed', `${code}`, `The Feishu app lacks one of the scopes ${scopes} (${code})`);
   const description = `${code}: ${msg.replaceAll(appSecret, '…').slice(0, 300)}`;

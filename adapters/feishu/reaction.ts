@@ -2,6 +2,7 @@ import type { Log } from '../../src/base/log.js';
 import type { ChatAdapter } from '../shared/chat-adapter.js';
 import { hasPlatformCode } from '../shared/platform-error.js';
 import type { FeishuApi } from './api.js';
+import { missingScopeCode } from './errors.js';
 
 /** How long to stop trying after Feishu reports that the optional reaction scope is missing. */
 const retryAfterMs = 3_600_000;
@@ -19,7 +20,7 @@ export function createFeishuAcknowledger(
       await call('reactions', () => client.im.v1.messageReaction.create(request));
       return { end: async () => {} };
     } catch (error) {
-      if (!hasPlatformCode(error, '99991672')) throw error;
+      if (!hasPlatformCode(error, missingScopeCode)) throw error;
       refusedUntil = performance.now() + retryAfterMs;
       log.info('Questions get no reaction: the app lacks the scope im:message.reactions:write_only');
       return undefined;

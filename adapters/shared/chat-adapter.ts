@@ -32,7 +32,7 @@ export interface ChatAdapter extends Pick<BotChannel, 'acknowledge' | 'documents
   /** Rejects as soon as the file proves larger than `maxBytes`. */
   download(file: SharedFile, maxBytes: number): Promise<Buffer>;
   /** Lists the files in a message, unless the bot sent it. Rejects if the files cannot be determined. */
-  filesIn?(message: MessageRef): Promise<readonly SharedFile[]>;
+  listMessageFiles?(message: MessageRef): Promise<readonly SharedFile[]>;
 }
 
 export interface OutgoingFile {

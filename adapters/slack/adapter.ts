@@ -47,7 +47,7 @@ export function createSlackAdapter(
     update: serializeEdits(sender.update),
     acknowledge: createSlackAcknowledger(api, log),
     download: (file, maxBytes) => downloadSlackFile(api, file, maxBytes),
-    filesIn: (message) => listSlackMessageFiles(api, message),
+    listMessageFiles: (message) => listSlackMessageFiles(api, message),
     directory: createSlackDirectory(api),
     routes: http ? webhookRoutes(context, createSlackWebhookHandler(secret, handle)) : undefined,
   };

@@ -20,7 +20,7 @@ const membershipTtlMs = 5 * 60_000;
 const groupsTtlMs = 30_000;
 
 export function createSlackDirectory({ client, call, fetchPages, botIdentity }: SlackApi): Directory {
-  const standings = new LRUCache<string, Membership>({
+  const memberships = new LRUCache<string, Membership>({
     max: 20_000,
     ttl: membershipTtlMs,
     ignoreFetchAbort: true,
@@ -34,7 +34,7 @@ export function createSlackDirectory({ client, call, fetchPages, botIdentity }: 
     ]);
     const users = found.flatMap((page) => page.members ?? []);
     return {
-      standings: new Map(users.map((user) => [user.id, classifyMembership(user, bot)])),
+      memberships: new Map(users.map((user) => [user.id, classifyMembership(user, bot)])),
       // `users.lookupByEmail` does not find deactivated accounts.
       deactivated: new Set(users.filter((user) => user.deleted).map((user) => user.profile?.email?.toLowerCase())),
     };
@@ -66,7 +66,7 @@ export function createSlackDirectory({ client, call, fetchPages, botIdentity }: 
     const [user, bot] = await Promise.all([fetchUser(userId), botIdentity()]);
     const name = user.real_name || user.profile?.real_name || user.name;
     const membership = classifyMembership(user, bot);
-    standings.set(userId, membership);
+    memberships.set(userId, membership);
     // An outsider's email address is controlled by another organisation, so it is omitted and cannot match a grant.
     if (membership !== 'member') return { id, name, memberOf: [], outsider: true };
     const memberOf = [...(await allGroups)].filter(([, users]) => users.has(userId));
@@ -86,26 +86,26 @@ export function createSlackDirectory({ client, call, fetchPages, botIdentity }: 
     ]);
     if (!info) throw new Error('Slack gave no details of the chat');
     const ids = found.flatMap((page) => page.members ?? []);
-    const membership = await fetchMemberships(ids);
+    const chatMemberships = await fetchMemberships(ids);
     return {
       members: toUserReferences(
-        ids.filter((_id, index) => membership[index] === 'member' || membership[index] === 'outsider'),
+        ids.filter((_id, index) => chatMemberships[index] === 'member' || chatMemberships[index] === 'outsider'),
       ),
-      hasOutsiders: Boolean(info.is_ext_shared || info.is_pending_ext_shared) || membership.includes('outsider'),
+      hasOutsiders: Boolean(info.is_ext_shared || info.is_pending_ext_shared) || chatMemberships.includes('outsider'),
       open: !(info.is_private || info.is_im || info.is_mpim),
     };
   }
 
   async function fetchMemberships(ids: readonly string[]): Promise<Membership[]> {
-    const listed = ids.length > maxSingleLookups ? (await loadWorkspaceUsers()).standings : undefined;
-    const known = ids.map((id) => standings.get(id) ?? listed?.get(id));
+    const listed = ids.length > maxSingleLookups ? (await loadWorkspaceUsers()).memberships : undefined;
+    const known = ids.map((id) => memberships.get(id) ?? listed?.get(id));
     // If many members are missing from the workspace's user list, treat them as outsiders instead of looking each one
     // up.
     const tooMany = known.filter((membership) => !membership).length > maxSingleLookups;
-    return Promise.all(ids.map((id, index) => known[index] ?? (tooMany ? 'outsider' : standings.forceFetch(id))));
+    return Promise.all(ids.map((id, index) => known[index] ?? (tooMany ? 'outsider' : memberships.forceFetch(id))));
   }
 
-  async function peopleIn(text: string): Promise<readonly string[]> {
+  async function resolveReference(text: string): Promise<readonly string[]> {
     const groupId = parsePlatformId(text, 'slack', 'group');
     if (groupId) return toUserReferences([...((await loadUserGroups()).get(groupId) ?? [])]);
     const userId = parsePlatformId(text, 'slack', 'user');
@@ -122,7 +122,7 @@ export function createSlackDirectory({ client, call, fetchPages, botIdentity }: 
   return {
     person,
     chat,
-    resolveReference: peopleIn,
+    resolveReference,
     hasDeactivated: async (email) => (await loadWorkspaceUsers()).deactivated.has(email),
   };
 }

@@ -1,8 +1,8 @@
 import { Problem } from '../../../src/base/problem.js';
 import { hasPlatformCode } from '../../shared/platform-error.js';
+import { missingScopeCode } from '../errors.js';
 import { feishuDocumentScopes } from '../setup.js';
 
-const missingScopeCode = '99991672';
 /** "No permission", "not found" and "deleted" in the APIs of Sheets v2 and v3, Base, wiki and permissions. */
 const notSharedCodes = [
   ...['90213', '90214', '1310213', '1310214', '1310249'],

@@ -68,7 +68,7 @@ export function openDocumentSource(url: string, now: () => number): () => Promis
 }
 
 function parseUrl(text: string): z.infer<typeof urlSchema> {
-  const url = URL.canParse(text) ? new URL(text) : undefined;
+  const url = URL.parse(text);
   const parsed = urlSchema.safeParse(
     url && {
       appId: url.username,

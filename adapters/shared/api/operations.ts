@@ -1,8 +1,8 @@
 import type { z } from 'zod';
 import { type ReplyJson, renderJson } from '../../../cards/render/json.js';
 import { buildReplyCard } from '../../../cards/reply-card.js';
-import { matchGrant } from '../../../src/access/grants/match-grant.js';
 import type { Identity } from '../../../src/access/people/person.js';
+import { mayUseAgent } from '../../../src/agent/agent-config.js';
 import type { Runtime } from '../../../src/app/runtime/runtime.js';
 import { memoize } from '../../../src/base/memoize.js';
 import { Problem } from '../../../src/base/problem.js';
@@ -56,9 +56,7 @@ export function createApiOperations(runtime: Runtime): ApiOperations {
     if (identity.outsider) throw new Problem('key_owner_left');
     const { agents } = workspace.config();
     const reached = Object.keys(agents).filter((name) => caller.agents?.includes(name) ?? true);
-    const granted = reached.filter(
-      (name) => agents[name]?.access?.some((grant) => matchGrant(grant, [], identity).length > 0) ?? true,
-    );
+    const granted = reached.filter((name) => agents[name] && mayUseAgent(identity, agents[name]));
     return { identity, reached, granted };
   }
 

@@ -6,7 +6,7 @@ import { conversationWords } from '../../../cards/wording/conversation.js';
 import type { BotChannel } from '../../../src/conversation/bot-channel.js';
 import type { ChatAdapter, ChatAdapterContext } from '../chat-adapter.js';
 
-/** Wraps a chat adapter as a `Channel`, rendering the core's replies as cards and files. */
+/** Wraps a chat adapter as a `BotChannel`, rendering the core's replies as cards and files. */
 export function createCardChannel(
   adapter: ChatAdapter,
   defaultAgent: BotChannel['defaultAgent'],
@@ -16,7 +16,7 @@ export function createCardChannel(
     directory: adapter.directory,
     defaultAgent,
     download: adapter.download,
-    listMessageFiles: adapter.filesIn,
+    listMessageFiles: adapter.listMessageFiles,
     documents: adapter.documents,
     acknowledge: adapter.acknowledge,
     progressIntervalMs: adapter.progressIntervalMs,
@@ -27,10 +27,10 @@ export function createCardChannel(
       if (content.kind === 'file')
         await adapter.sendFile(await buildExportFile(content, language), destination, options);
       else if (content.kind === 'report') {
-        const { buildReportFile: reportFile } = await import('../../../cards/report/report-file.js');
+        const { buildReportFile } = await import('../../../cards/report/report-file.js');
         const { findings, format } = content;
         await adapter.sendFile(
-          await reportFile(titledAnalysis(findings, language), format, {
+          await buildReportFile(titledAnalysis(findings, language), format, {
             language,
             notes: answerNoteTexts(findings, language),
             rasterize,

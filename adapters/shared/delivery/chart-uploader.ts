@@ -1,8 +1,8 @@
-import { hash } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
 import type { TopLevelSpec } from 'vega-lite';
 import type { Card } from '../../../cards/card.js';
 import type { ChartImageIds } from '../../../cards/render/fit-card.js';
+import { digest } from '../../../src/base/digest.js';
 import type { ChatAdapterContext } from '../chat-adapter.js';
 
 export interface ChartUploader {
@@ -29,7 +29,7 @@ export function createChartUploader(
 
   async function uploadChart(spec: TopLevelSpec): Promise<[TopLevelSpec, string][]> {
     try {
-      const id = await uploaded.forceFetch(chartCacheKey(spec), {
+      const id = await uploaded.forceFetch(digest(spec), {
         context: { spec },
         signal: AbortSignal.timeout(timeoutMs),
       });
@@ -47,11 +47,7 @@ export function createChartUploader(
       return new Map((await Promise.all(specs.slice(0, maxChartsPerCard).map(uploadChart))).flat());
     },
     invalidate(images) {
-      for (const spec of images.keys()) uploaded.delete(chartCacheKey(spec));
+      for (const spec of images.keys()) uploaded.delete(digest(spec));
     },
   };
-}
-
-function chartCacheKey(spec: TopLevelSpec): string {
-  return hash('sha256', JSON.stringify(spec));
 }
