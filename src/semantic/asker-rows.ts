@@ -3,6 +3,7 @@ import { writeDimensionOperand } from './compiler/sql/dimension-sql.js';
 import { type CompileContext, type JoinBuilder, selectFrom } from './compiler/sql/join-builder.js';
 import { writeSelect, writeStatement } from './compiler/sql/syntax/select.js';
 import type { AskerRows, Dimension } from './model.js';
+import { tableKeyOf } from './model-lookup.js';
 import { requireTable } from './schema-lookup.js';
 
 /** As many as a filter may list. */
@@ -40,7 +41,7 @@ export async function findAskerRows(
     return { values };
 
   const joined = model.joins.find(({ to }) => to === table)?.references;
-  const declared = model.tables.find(({ name }) => name === table)?.key ?? requireTable(schema, table).primaryKey;
+  const declared = tableKeyOf(model, requireTable(schema, table));
   const [column, second] = declared.length > 0 ? declared : (joined ?? []);
   if (!column || second) return { values, shared: {} };
   const keyed = selectFrom(table, writeContext, (scope) => ({

@@ -3,10 +3,11 @@ import { ExactDecimal } from '../text/exact-decimal.js';
 import { joinsOfTable } from './join-path.js';
 import { ownPart } from './metrics/metric-parts.js';
 import type { ColumnModel, Dimension, SemanticModel } from './model.js';
+import { findTableModel, tableKeyOf } from './model-lookup.js';
 
 /** What the model file says about a column. */
-export function findColumnModel({ tables }: Pick<SemanticModel, 'tables'>, ref: ColumnRef): ColumnModel | undefined {
-  return tables.find(({ name }) => name === ref.table)?.columns.find(({ name }) => name === ref.column);
+export function findColumnModel(model: Pick<SemanticModel, 'tables'>, ref: ColumnRef): ColumnModel | undefined {
+  return findTableModel(model, ref.table)?.columns.find(({ name }) => name === ref.column);
 }
 
 /** A number as people type it (5000 yuan), as its column stores it (500000 fen). */
@@ -70,9 +71,8 @@ export function findColumnMeaning(model: SemanticModel, table: KeyedTable, colum
 
 /** Whether it is the whole key of its table, or points at another table. */
 export function isKeyColumn(model: SemanticModel, table: KeyedTable, column: string): boolean {
-  const key = model.tables.find(({ name }) => name === table.name)?.key ?? table.primaryKey;
   return (
-    key.join() === column ||
+    tableKeyOf(model, table).join() === column ||
     joinsOfTable(model, table.name).some(({ from, columns }) => from === table.name && columns.includes(column))
   );
 }

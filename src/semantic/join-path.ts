@@ -1,7 +1,9 @@
 import { LRUCache } from 'lru-cache';
+import { groupBy } from '../base/group-by.js';
 import { memoize } from '../base/memoize.js';
 import type { ColumnRef, Join } from '../sql/schema.js';
 import type { SemanticModel } from './model.js';
+import { tableHasTime } from './model-lookup.js';
 
 /** One join, followed forwards or backwards. */
 export interface JoinStep {
@@ -147,22 +149,18 @@ function traceBack(ends: readonly JoinSearchNode[]): JoinPath {
  * an event.
  */
 function crossesFacts(model: SemanticModel, steps: readonly JoinStep[]): boolean {
-  const hasTime = (name: string): boolean => model.tables.some((table) => table.name === name && table.time);
   const isFact = (name: string): boolean =>
-    hasTime(name) || model.metrics.some(({ parts }) => parts.some(({ table }) => table === name));
+    tableHasTime(model, name) || model.metrics.some(({ parts }) => parts.some(({ table }) => table === name));
   const turnIndex = steps.findIndex(
-    (step, index) => step.toMany && steps[index - 1]?.toMany === false && !hasTime(step.from),
+    (step, index) => step.toMany && steps[index - 1]?.toMany === false && !tableHasTime(model, step.from),
   );
   return turnIndex >= 0 && steps.slice(turnIndex).some((step) => step.toMany && isFact(step.to));
 }
 
 const buildJoinGraph = memoize((joins: readonly Join[]): JoinGraph => {
-  const exits = new Map<string, JoinStep[]>();
-  for (const step of joins.flatMap((join) => [toJoinStep(join, false), toJoinStep(join, true)])) {
-    if (!exits.has(step.from)) exits.set(step.from, []);
-    exits.get(step.from)?.push(step);
-  }
-  return { stepsByTable: exits, pathCache: new Map(), searchCache: new LRUCache({ max: 2 * searchRules.length }) };
+  const steps = joins.flatMap((join) => [toJoinStep(join, false), toJoinStep(join, true)]);
+  const stepsByTable = groupBy(steps, ({ from }) => from);
+  return { stepsByTable, pathCache: new Map(), searchCache: new LRUCache({ max: 2 * searchRules.length }) };
 });
 
 function toJoinStep(join: Join, backwards: boolean): JoinStep {

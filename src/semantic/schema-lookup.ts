@@ -1,6 +1,7 @@
 import { findClosestMatch } from '../base/closest-match.js';
 import { memoize } from '../base/memoize.js';
 import { throwProblem } from '../base/problem.js';
+import { findColumn } from '../sql/names.js';
 import type { Column, ColumnRef, Schema, Table } from '../sql/schema.js';
 
 /** An exact spelling wins; otherwise case does not matter, and the default schema may be written or left out. */
@@ -19,8 +20,7 @@ export function hasTable(schema: Schema, lowerCaseName: string): boolean {
 
 export function requireColumn(table: Table, name: string): Column {
   return (
-    table.columns.find((column) => column.name === name) ??
-    table.columns.find((column) => column.name.toLowerCase() === name.toLowerCase()) ??
+    findColumn(table, name) ??
     throwProblem('model_column_unknown', {
       table: table.name,
       name,

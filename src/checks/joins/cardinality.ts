@@ -1,5 +1,6 @@
 import { joinsOfTable } from '../../semantic/join-path.js';
 import type { SemanticModel } from '../../semantic/model.js';
+import { findTableModel } from '../../semantic/model-lookup.js';
 import { findColumn } from '../../sql/names.js';
 import { type FromItem, getResolvedReference, type SelectBlock } from '../../sql/resolver/resolved-query.js';
 import type { Column } from '../../sql/schema.js';
@@ -132,7 +133,7 @@ function tableUniqueKeys({ use, fields }: FromItem, model: SemanticModel): strin
   const keys = [
     table.primaryKey,
     ...table.uniqueKeys,
-    model.tables.find(({ name }) => name === table.name)?.key ?? [],
+    findTableModel(model, table.name)?.key ?? [],
     ...joinsOfTable(model, table.name)
       .filter(({ to, fansOut }) => to === table.name && !fansOut)
       .map(({ references }) => references),

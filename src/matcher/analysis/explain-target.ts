@@ -1,5 +1,6 @@
 import { canGroupBy } from '../../semantic/metrics/metric-capabilities.js';
 import type { SemanticModel } from '../../semantic/model.js';
+import { findGoal } from '../../semantic/model-lookup.js';
 import type { MetricQuery } from '../../semantic/queries/metric-query.js';
 import { findByName } from '../../semantic/queries/query-fields.js';
 import { asksForPace, asksForTarget, targetField } from '../../semantic/queries/target-query.js';
@@ -10,7 +11,7 @@ import { asksForPace, asksForTarget, targetField } from '../../semantic/queries/
  */
 export function splitTargetGap(query: MetricQuery, model: SemanticModel): MetricQuery | undefined {
   const metric = model.metrics.find(({ name, target }) => target && query.metrics.includes(name));
-  const goal = model.metrics.find(({ name }) => name === metric?.target);
+  const goal = metric && findGoal(metric, model);
   if (!metric || !goal || !asksForTarget(query) || query.grain) return undefined;
   const { period, by = [] } = query;
   const isPaced = asksForPace(query.target);

@@ -2,6 +2,7 @@ import { targetPeriodContaining } from '../../semantic/compiler/target-period.js
 import { decomposeMetric } from '../../semantic/metrics/decompose-metric.js';
 import { hasTimeColumn } from '../../semantic/metrics/metric-capabilities.js';
 import type { Metric } from '../../semantic/model.js';
+import { findGoal } from '../../semantic/model-lookup.js';
 import type { BuiltInRequest } from '../../semantic/queries/built-in-request.js';
 import { changesMetrics, comparisonsOf, type MetricQuery } from '../../semantic/queries/metric-query.js';
 import { asksForTarget } from '../../semantic/queries/target-query.js';
@@ -77,7 +78,7 @@ export async function matchBuiltInAnalysis(
 function withoutTarget(subject: AnalysisSubject, { model, calendar }: MatchContext): AnalysisSubject | undefined {
   const { target: _target, order: _order, ...query } = subject.query;
   const metric = model.metrics.find(({ name }) => name === query.metrics[0]);
-  const goal = model.metrics.find(({ name }) => name === metric?.target);
+  const goal = metric && findGoal(metric, model);
   if (!goal || !subject.inherited || asksForTarget(query)) return undefined;
   return {
     ...subject,

@@ -2,7 +2,6 @@ import { plainAggregateColumn } from '../../semantic/column-meaning.js';
 import {
   findKeyColumns,
   findListField,
-  findTableModel,
   findTitleColumn,
   isToOne,
   type ListField,
@@ -11,9 +10,11 @@ import {
 } from '../../semantic/lists/list-fields.js';
 import { ownPart } from '../../semantic/metrics/metric-parts.js';
 import type { Dimension } from '../../semantic/model.js';
+import { findTableModel } from '../../semantic/model-lookup.js';
 import type { MetricFilter } from '../../semantic/queries/metric-query.js';
 import type { Table } from '../../sql/schema.js';
 import { columnNameSuggests } from '../../text/column-name-hints.js';
+import { thresholdOperator } from '../questions/grammar/clauses.js';
 import { flattenDerivation, type TaggedPhrase } from '../questions/grammar/derive.js';
 import { assertMatch } from '../questions/no-match.js';
 import { isSameCurrency } from '../questions/tokens/numbers.js';
@@ -29,14 +30,6 @@ export interface NamedFigure {
   readonly field: ListField;
   readonly metric?: string;
 }
-
-const operators: Readonly<Record<string, MetricFilter['op']>> = {
-  gt: '>',
-  ge: '>=',
-  lt: '<',
-  le: '<=',
-  between: 'between',
-};
 
 /** A column that has a dimension is called by the dimension's name, so that both of their words give one query. */
 export function readField(dimension: Dimension, listed: ListedTable): ListField {
@@ -83,7 +76,8 @@ export function readFigure({ children }: TaggedPhrase, listed: ListedTable): Nam
 
 export function readThreshold(phrase: TaggedPhrase, { dimension, column, meaning }: ListField): MetricFilter {
   const parts = flattenDerivation(phrase.children);
-  const op = operators[filterByKind(parts, 'tag').find(({ name }) => name === 'threshold')?.details[0] ?? ''];
+  const threshold = filterByKind(parts, 'tag').find(({ name }) => name === 'threshold');
+  const op = threshold && thresholdOperator(threshold);
   const numbers = filterByKind(parts, 'number');
   const fits = ({ unit }: { unit?: string }): boolean =>
     meaning.format === 'percent'

@@ -1,5 +1,6 @@
-import { findKeyColumns, findTableModel, findTitleColumn, listDetails } from '../../semantic/lists/list-fields.js';
+import { findKeyColumns, findTitleColumn, listDetails } from '../../semantic/lists/list-fields.js';
 import type { ListQuery } from '../../semantic/lists/list-query.js';
+import { findTableModel } from '../../semantic/model-lookup.js';
 import type { MetricFilter } from '../../semantic/queries/metric-query.js';
 import { findDateColumns } from '../../semantic/queries/query-fields.js';
 import { type Derivation, flattenDerivation, type TaggedPhrase } from '../questions/grammar/derive.js';

@@ -4,6 +4,7 @@ import type { ValueLookup } from '../../catalog/value-lookup.js';
 import { canGroupBy } from '../../semantic/metrics/metric-capabilities.js';
 import { metricParts } from '../../semantic/metrics/metric-parts.js';
 import type { Dimension, Metric, SemanticModel } from '../../semantic/model.js';
+import { findGoal } from '../../semantic/model-lookup.js';
 import type { MetricQuery } from '../../semantic/queries/metric-query.js';
 import { asksForTarget } from '../../semantic/queries/target-query.js';
 import { canSplitBy } from '../../semantic/row-spans.js';
@@ -62,9 +63,8 @@ export function suggestFollowUps(query: MetricQuery, model: SemanticModel, langu
   const words = suggestionTemplates[language];
   const { metrics, by = [], grain, period, compare, limit, timeColumn } = query;
   const filters = query.filters?.filter(({ field }) => !metrics.includes(field));
-  const targetName =
-    asksForTarget(query) && model.metrics.find(({ name, target }) => metrics.includes(name) && target)?.target;
-  const goal = model.metrics.find(({ name }) => name === targetName);
+  const targeted = model.metrics.find(({ name, target }) => metrics.includes(name) && target);
+  const goal = targeted && asksForTarget(query) ? findGoal(targeted, model) : undefined;
   const plain: MetricQuery = {
     metrics,
     ...(period && { period }),

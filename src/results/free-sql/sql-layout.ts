@@ -1,5 +1,6 @@
 import { containsAggregate, findOutsideSubqueries } from '../../checks/sql-analysis/expressions.js';
 import type { SemanticModel } from '../../semantic/model.js';
+import { findTableModel } from '../../semantic/model-lookup.js';
 import { traceColumnInputs, traceColumnSources } from '../../sql/resolver/column-sources.js';
 import type { RelationField, ResolvedSql, SelectBlock } from '../../sql/resolver/resolved-query.js';
 import type { Result } from '../../sql/result.js';
@@ -28,7 +29,7 @@ export function findSqlLayout(
   if (!fields.some(isAggregated) && groupByKeys(outer.select).length === 0) {
     const identifiesEvent = fields.some(({ origins }) =>
       origins.some(({ use: { table }, column }) => {
-        const entry = model.tables.find(({ name }) => name === table.name);
+        const entry = findTableModel(model, table.name);
         return (
           entry?.time && (entry.title === column.name || (column.type !== 'date' && entry.key.join() === column.name))
         );

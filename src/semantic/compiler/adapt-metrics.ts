@@ -4,13 +4,13 @@ import { canAverageByDay, choosePart, isAveragedByDay } from '../metrics/metric-
 import { metricParts, replaceParts } from '../metrics/metric-parts.js';
 import type { AbsentRows, Metric, MetricPart, SemanticModel, TimeRule } from '../model.js';
 import type { MetricQuery } from '../queries/metric-query.js';
-import { findBuiltInField, findByName } from '../queries/query-fields.js';
+import { findDimension } from '../queries/query-fields.js';
 import { requireByName, withTimeColumn } from './fields.js';
 
 /** The model's metrics as the query needs them: from a finer table, counted by another date, and per day. */
 export function adaptMetrics(query: MetricQuery, model: SemanticModel): readonly Metric[] {
   const dimensions = [...(query.by ?? []), ...(query.filters ?? []).map(({ field }) => field)].flatMap((name) => {
-    const found = findByName(name, model.dimensions) ?? findBuiltInField(name, model);
+    const found = findDimension(name, model);
     return found && !found.timePart ? [found] : [];
   });
   const finer = model.metrics.map((metric) => {

@@ -9,7 +9,7 @@ import {
   unitsToShift,
 } from '../../text/periods/arithmetic.js';
 import { addDays, daysBetween, monthsBetween } from '../../text/periods/days.js';
-import type { Calendar, Grain, Period, PeriodBaseline } from '../../text/periods/period.js';
+import { allTime, type Calendar, type Grain, type Period, type PeriodBaseline } from '../../text/periods/period.js';
 
 /** The days of both sides of one comparison. */
 export interface ComparedDays {
@@ -26,8 +26,6 @@ export interface ComparedDays {
   /** The two periods share no day and each is counted in full, so their totals can be compared. */
   readonly isApart?: boolean;
 }
-
-const allTime: Period = { start: null, end: null };
 
 /** Compares two totals. A level, such as a balance, is read where the other period ends, however long the two are. */
 export function compareTotals(

@@ -2,6 +2,7 @@ import { throwProblem } from '../../base/problem.js';
 import { type BoundedPeriod, periodContaining } from '../../text/periods/arithmetic.js';
 import { addDays } from '../../text/periods/days.js';
 import type { Grain } from '../../text/periods/period.js';
+import { requireTimeColumn } from '../metrics/metric-parts.js';
 import type { MetricPart } from '../model.js';
 import type { MetricRowSet } from './row-sets.js';
 import type { CompileContext } from './sql/join-builder.js';
@@ -55,8 +56,8 @@ export function splitIntoBuckets(
   return buckets;
 }
 
-function findDataStart({ name, time }: MetricPart, context: CompileContext): string | undefined {
-  return context.dataStart?.(time ?? throwProblem('period_needs_time_column', { metric: name }));
+function findDataStart(part: MetricPart, context: CompileContext): string | undefined {
+  return context.dataStart?.(requireTimeColumn(part));
 }
 
 function latest(...days: (string | null | undefined)[]): string | undefined {

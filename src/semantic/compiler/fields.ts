@@ -2,10 +2,16 @@ import { findClosestMatch } from '../../base/closest-match.js';
 import { throwProblem } from '../../base/problem.js';
 import { findJoinPath, toOneSteps } from '../join-path.js';
 import { isReadEachDay } from '../metrics/metric-capabilities.js';
-import { metricParts, replaceParts } from '../metrics/metric-parts.js';
+import { metricParts, replaceParts, requireTimeColumn } from '../metrics/metric-parts.js';
 import type { Dimension, Metric, MetricPart, NamedDefinition, SemanticModel } from '../model.js';
 import type { MetricFilter, MetricQuery } from '../queries/metric-query.js';
-import { findBuiltInField, findByName, findDateColumns, listDateColumns } from '../queries/query-fields.js';
+import {
+  findBuiltInField,
+  findByName,
+  findDateColumns,
+  findDimension,
+  listDateColumns,
+} from '../queries/query-fields.js';
 import { rowSpanOf } from '../row-spans.js';
 import { pluckNames } from '../schema-lookup.js';
 import { holdsDates } from '../time-storage.js';
@@ -33,9 +39,7 @@ export function requireGroups(
   model: SemanticModel,
 ): Dimension[] {
   const find = (name: string): Dimension =>
-    findByName(name, model.dimensions) ??
-    findBuiltInField(name, model) ??
-    requireByName(name, model.dimensions, 'dimension');
+    findDimension(name, model) ?? requireByName(name, model.dimensions, 'dimension');
   const groups = [...new Map(by.map(find).map((group) => [group.name, group])).values()];
   const banded = bands && find(bands.field).name;
   if (banded && !groups.some(({ name }) => name === banded)) throwProblem('not_grouped_by', { dimension: banded });
@@ -64,10 +68,14 @@ export function withTimePartNumbers(filter: MetricFilter, { timePart, values: wo
   return { ...filter, op: 'in', values: all.filter((each) => each >= from || each <= to) };
 }
 
+export function checkTimeNotUsedAsNumber({ name, timeUsedAsNumber: column }: NamedDefinition): void {
+  if (column) throwProblem('definition_uses_time_as_number', { name, column });
+}
+
 /** Only rows that each happen at one moment have an hour or a weekday. */
 export function checkTimePart(part: MetricPart, { timePart }: Dimension): void {
   if (!timePart) return;
-  const time = part.time ?? throwProblem('period_needs_time_column', { metric: part.name });
+  const time = requireTimeColumn(part);
   if (part.isLevel || isReadEachDay(part) || rowSpanOf(time) || (timePart === 'hour' && holdsDates(time)))
     throwProblem('time_part_unavailable', { metric: part.name, part: timePart });
 }

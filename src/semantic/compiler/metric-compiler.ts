@@ -1,5 +1,6 @@
 import { isReadEachDay } from '../metrics/metric-capabilities.js';
 import { metricDefinitionText } from '../metrics/metric-definition.js';
+import { tableHasTime } from '../model-lookup.js';
 import { describeQuery } from '../queries/describe-query.js';
 import type { MetricQuery } from '../queries/metric-query.js';
 import type { QueryCompiler } from '../queries/query-compiler.js';
@@ -36,7 +37,7 @@ export const metricCompiler: QueryCompiler<MetricQuery> = {
           kind === 'average' ||
           (kind === 'open' && (query.grain !== undefined || isReadEachDay(part)) && !query.period?.start);
         // When rows of a table with no time of its own began, as staff do, says nothing of its last load.
-        const isUndated = kind === 'open' && !model.tables.some((each) => each.name === time?.table && each.time);
+        const isUndated = kind === 'open' && time && !tableHasTime(model, time.table);
         return time && (needsStart || !isUndated) ? [{ time, metric, isBalance: kind === 'last', needsStart }] : [];
       }),
     ),

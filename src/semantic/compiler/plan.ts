@@ -9,7 +9,14 @@ import { listDateColumns } from '../queries/query-fields.js';
 import { columnByRef } from '../schema-lookup.js';
 import { withWrittenMetrics } from '../written-metrics/written-metrics.js';
 import { adaptMetrics, checkPerDay } from './adapt-metrics.js';
-import { checkTimePart, requireByName, requireField, requireGroups, withTimePartNumbers } from './fields.js';
+import {
+  checkTimeNotUsedAsNumber,
+  checkTimePart,
+  requireByName,
+  requireField,
+  requireGroups,
+  withTimePartNumbers,
+} from './fields.js';
 import { findTargetField, isTargetMetric, type PlannedTarget, planTargets } from './target-measures.js';
 
 export type Grouping = Dimension | Grain;
@@ -123,8 +130,7 @@ export function requireJoinPath(
 
 function checkOperandsAreNumbers({ requiredMetrics, groups, rowFilters }: MetricQueryPlan): void {
   const dimensions = [...groups.filter((each) => typeof each !== 'string'), ...rowFilters.map(({ on }) => on)];
-  for (const { name, timeUsedAsNumber: column } of [...metricParts(requiredMetrics), ...dimensions])
-    if (column) throwProblem('definition_uses_time_as_number', { name, column });
+  for (const each of [...metricParts(requiredMetrics), ...dimensions]) checkTimeNotUsedAsNumber(each);
   for (const { name, textUsedAsNumber: column } of metricParts(requiredMetrics))
     if (column) throwProblem('definition_uses_text_as_number', { name, column });
 }

@@ -1,6 +1,7 @@
 import { throwProblem } from '../../base/problem.js';
 import { metricParts } from '../metrics/metric-parts.js';
 import type { Metric, SemanticModel } from '../model.js';
+import { findGoal } from '../model-lookup.js';
 import type { MetricQuery } from '../queries/metric-query.js';
 import { findByName } from '../queries/query-fields.js';
 import { asksForTarget, parseTargetField, type TargetMeasure, targetMeasures } from '../queries/target-query.js';
@@ -23,7 +24,7 @@ export function planTargets(query: MetricQuery, metrics: readonly Metric[], mode
   if (!asksForTarget(query)) return [];
   // A daily average has no target of its own.
   const targets = (query.perDay ? [] : metrics).flatMap((actual) => {
-    const goal = model.metrics.find(({ name }) => name === actual.target);
+    const goal = findGoal(actual, model);
     if (!goal) return [];
     const measures = targetMeasures.map((measure) => [measure, buildTargetMetric({ actual, goal }, measure)]);
     return [{ actual, goal, ...Object.fromEntries(measures) } as PlannedTarget];

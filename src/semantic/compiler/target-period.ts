@@ -1,7 +1,7 @@
 import { throwProblem } from '../../base/problem.js';
 import { periodContaining } from '../../text/periods/arithmetic.js';
 import { addDays, daysBetween } from '../../text/periods/days.js';
-import type { Calendar, Period } from '../../text/periods/period.js';
+import { allTime, type Calendar, type Period } from '../../text/periods/period.js';
 import type { Metric, TimeColumn } from '../model.js';
 import type { MetricFilter } from '../queries/metric-query.js';
 import { asksForPace } from '../queries/target-query.js';
@@ -58,7 +58,7 @@ function chooseTargetPeriod({ query }: MetricQueryPlan, goal: Metric, calendar: 
   if (goal.parts.some(({ time }) => !time)) return query.period;
   const { today, completeUntil = today, rowsUntil } = calendar;
   const current = targetPeriodContaining(today, goal, calendar);
-  const asked = query.period ?? (query.grain ? { start: null, end: null } : current);
+  const asked = query.period ?? (query.grain ? allTime : current);
   const isToDate = asked.unit === current.unit && asked.start === current.start && asked.end === addDays(today, 1);
   const period = isToDate ? current : { ...asked, end: asked.end ?? current.end };
   const time = spannedTime(goal);

@@ -2,9 +2,9 @@ import { columnNameToWords } from '../../text/column-name-hints.js';
 import { findColumnMeaning, plainColumnOf } from '../column-meaning.js';
 import { metricParts } from '../metrics/metric-parts.js';
 import type { MetricPart, SemanticModel } from '../model.js';
+import { findTableModel } from '../model-lookup.js';
 import type { FieldNames, QueryDescription } from '../queries/describe-query.js';
 import { findByName, findDateColumns } from '../queries/query-fields.js';
-import { findTableModel } from './list-fields.js';
 import type { ListQuery } from './list-query.js';
 import { countsRows } from './plan-list.js';
 
@@ -44,12 +44,7 @@ export function describeList(query: ListQuery, model: SemanticModel): QueryDescr
 
 /** The table's name as the model has it, if it has it. */
 export function findListedTable({ table }: ListQuery, model: SemanticModel): string {
-  return (
-    findByName(
-      table,
-      model.tables.map((each) => ({ ...each, reads: [] })),
-    )?.name ?? table
-  );
+  return findByName(table, model.tables)?.name ?? table;
 }
 
 function rowNames(table: string, model: SemanticModel): readonly string[] {

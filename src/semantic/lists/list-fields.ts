@@ -4,7 +4,8 @@ import type { Column, Schema, Table } from '../../sql/schema.js';
 import { columnNameToWords } from '../../text/column-name-hints.js';
 import { type ColumnMeaning, findColumnMeaning, isKeyColumn, plainColumnOf } from '../column-meaning.js';
 import { findJoinPath, type JoinStep, toOneSteps } from '../join-path.js';
-import type { Dimension, SemanticModel, TableModel } from '../model.js';
+import type { Dimension, SemanticModel } from '../model.js';
+import { findTableModel, tableKeyOf } from '../model-lookup.js';
 import { findByName } from '../queries/query-fields.js';
 import { hasTable, pluckNames, requireTable } from '../schema-lookup.js';
 
@@ -26,26 +27,16 @@ export interface ListField {
 /** More than this many do not fit a card on a phone. */
 const maxDefaultColumns = 6;
 
-export function findTableModel({ tables }: SemanticModel, table: string): TableModel | undefined {
-  return tables.find(({ name }) => name === table);
-}
-
 /** By its name, or by one of its words. */
 export function requireListTable(name: string, { model, schema }: ListSource): Table {
-  return requireTable(
-    schema,
-    findByName(
-      name,
-      model.tables.map((table) => ({ ...table, reads: [] })),
-    )?.name ?? name,
-  );
+  return requireTable(schema, findByName(name, model.tables)?.name ?? name);
 }
 
 /** A table's own column comes before a dimension of another table, unless it is only the key that leads there. */
 export function findListField(name: string, table: Table, source: ListSource): ListField | undefined {
   const { model, schema } = source;
   const columnOf = (owner: Table, word: string): Column | undefined => {
-    const named = findTableModel(model, owner.name)?.columns.map((column) => ({ ...column, reads: [] })) ?? [];
+    const named = findTableModel(model, owner.name)?.columns ?? [];
     const find = (wanted = ''): Column | undefined =>
       owner.columns.find((column) => column.name.toLowerCase() === wanted.toLowerCase());
     return find(word) ?? find(findByName(word, named)?.name);
@@ -100,8 +91,7 @@ export function findTitleColumn(table: Table, model: SemanticModel): Column | un
 }
 
 export function findKeyColumns(table: Table, model: SemanticModel): Column[] {
-  const key = findTableModel(model, table.name)?.key ?? table.primaryKey;
-  return key.flatMap((name) => table.columns.find((column) => column.name === name) ?? []);
+  return tableKeyOf(model, table).flatMap((name) => table.columns.find((column) => column.name === name) ?? []);
 }
 
 /** The table's `details` that the person can see. Without any: its title or key, its time, and its first other columns. */

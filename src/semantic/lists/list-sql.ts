@@ -1,7 +1,7 @@
 import { hasSqlFeature } from '../../sql/grammar.js';
 import type { ResultColumn } from '../../sql/result.js';
 import { columnNameSuggests } from '../../text/column-name-hints.js';
-import type { Period } from '../../text/periods/period.js';
+import { allTime, type Period } from '../../text/periods/period.js';
 import { writeDimensionConditions } from '../compiler/sql/conditions.js';
 import { writeDimensionOperand } from '../compiler/sql/dimension-sql.js';
 import { type JoinBuilder, type SqlWriteContext, selectFrom } from '../compiler/sql/join-builder.js';
@@ -38,7 +38,7 @@ export function buildListSelect(plan: ListPlan, period: Period | null, context: 
     const dated = (column: TimeColumn, sql: string): ScopedTimeColumn => ({
       time: column,
       sql,
-      period: (column === time && period) || { start: null, end: null },
+      period: (column === time && period) || allTime,
       firstMonth: 1,
     });
     const values = shown.map((field, at) => {

@@ -1,17 +1,17 @@
 import { throwProblem } from '../../base/problem.js';
 import type { Table } from '../../sql/schema.js';
-import { requireByName } from '../compiler/fields.js';
+import { checkTimeNotUsedAsNumber, requireByName } from '../compiler/fields.js';
 import { joinsOfTable } from '../join-path.js';
 import { canGroupBy, isDefinedBy } from '../metrics/metric-capabilities.js';
 import { ownPart } from '../metrics/metric-parts.js';
 import type { Dimension, Metric, MetricPart, SemanticModel, TimeColumn } from '../model.js';
-import type { MetricFilter } from '../queries/metric-query.js';
+import { findTableModel } from '../model-lookup.js';
+import { isRangeOperator, type MetricFilter } from '../queries/metric-query.js';
 import { findDateColumns } from '../queries/query-fields.js';
 import { rowSpanOf } from '../row-spans.js';
 import {
   columnField,
   findKeyColumns,
-  findTableModel,
   findTitleColumn,
   isToOne,
   type ListField,
@@ -72,15 +72,11 @@ export function planList(query: ListQuery, source: ListSource): ListPlan {
   const reasons = [
     ...(asked ? [asked.field] : []),
     ...(timeField && query.timeColumn ? [timeField] : []),
-    ...filters
-      .filter(({ field, filter }) => isToOne(field) && /^[<>]|between/.test(filter.op))
-      .map(({ field }) => field),
+    ...filters.filter(({ field, filter }) => isToOne(field) && isRangeOperator(filter.op)).map(({ field }) => field),
   ];
   const shown = query.columns?.map(single) ?? [...listDetails(table, source), ...reasons];
-  for (const { name, timeUsedAsNumber: column } of [...shown, ...reasons, ...filters.map(({ field }) => field)].map(
-    ({ dimension }) => dimension,
-  ))
-    if (column) throwProblem('definition_uses_time_as_number', { name, column });
+  for (const { dimension } of [...shown, ...reasons, ...filters.map(({ field }) => field)])
+    checkTimeNotUsedAsNumber(dimension);
   return {
     table,
     shown: distinctFields(shown, (field) => field).map((field) => ({

@@ -87,7 +87,8 @@ export async function checkSemanticModel(
       path: ['tables', name, 'time'],
       ...problemMessage('time_storage_missing'),
     }));
-  mistakes.push(...findContradictedStorages(readYamlFile(file, modelFileSchema).value, model));
+  const { value, locate } = readYamlFile(file, modelFileSchema);
+  mistakes.push(...findContradictedStorages(value, model));
   for (const [path, write, read] of testQueries) {
     try {
       const sql = write();
@@ -98,7 +99,7 @@ export async function checkSemanticModel(
       mistakes.push({ path, ...problemMessage(error.detail) });
     }
   }
-  if (mistakes.length > 0) throw new ConfigError(mistakes.map(readYamlFile(file, modelFileSchema).locate));
+  if (mistakes.length > 0) throw new ConfigError(mistakes.map(locate));
 }
 
 function findContradictedStorages(file: ModelFile, model: SemanticModel): ConfigMistake[] {

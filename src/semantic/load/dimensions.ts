@@ -1,15 +1,15 @@
 import { problemMessage, throwProblem } from '../../base/problem.js';
 import type { ColumnRef, Table } from '../../sql/schema.js';
 import { joinsFromColumn } from '../join-path.js';
-import { parseRowExpression } from '../metrics/aggregate.js';
 import type { Dimension, RelativeRule, SemanticModel } from '../model.js';
+import { findTableModel } from '../model-lookup.js';
 import { distinctColumns, requireColumn, requireTable } from '../schema-lookup.js';
 import {
   collectMistakes,
   type ModelLoadContext,
   parseColumnRef,
-  requireToOnePath,
-  validateReferencedColumns,
+  parseToOneColumn,
+  validateRowExpression,
 } from './load-context.js';
 import { readNames } from './metric-heading.js';
 import type { DimensionEntry, ModelFile } from './model-file.js';
@@ -48,9 +48,7 @@ function readValue(place: DimensionPlace, model: SemanticModel, loadContext: Mod
   const { path, entry, table } = place;
   const { sql, daysSince, bands, firstTime, filter, values } = entry;
   const readsOf = (key: string, text: string | undefined): ColumnRef[] =>
-    collectMistakes(loadContext, [...path, key], () =>
-      text ? validateReferencedColumns(parseRowExpression(text, table.name, loadContext), table, model) : [],
-    ) ?? [];
+    collectMistakes(loadContext, [...path, key], () => validateRowExpression(text, table, model, loadContext)) ?? [];
   if ([sql, daysSince, firstTime].filter(Boolean).length !== 1 || (bands && !daysSince) || (filter && !firstTime))
     loadContext.mistakes.push({ path, ...problemMessage('dimension_incomplete') });
   if (sql) return { sql, values, reads: readsOf('sql', sql) };
@@ -86,9 +84,8 @@ function readFirstTime(
 ): RelativeRule | undefined {
   return collectMistakes(loadContext, [...path, 'firstTime'], () => {
     if (!entry.firstTime) return undefined;
-    const who = parseColumnRef(loadContext.schema, table, entry.firstTime);
-    requireToOnePath(model, table.name, who);
-    const time = model.tables.find(({ name }) => name === table.name)?.time;
+    const who = parseToOneColumn(entry.firstTime, table, model, loadContext);
+    const time = findTableModel(model, table.name)?.time;
     return time ? { kind: 'first', time, who } : throwProblem('first_time_needs_time', { table: table.name });
   });
 }

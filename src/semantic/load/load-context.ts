@@ -5,6 +5,7 @@ import type { Dialect } from '../../sql/dialect.js';
 import type { ColumnRef, Schema, Table } from '../../sql/schema.js';
 import { type ModelExpression, referencedColumns } from '../expression.js';
 import { findJoinPath, toOneSteps } from '../join-path.js';
+import { parseRowExpression } from '../metrics/aggregate.js';
 import type { SemanticModel } from '../model.js';
 import { distinctColumns, resolveColumnRef } from '../schema-lookup.js';
 
@@ -40,8 +41,19 @@ export function parseColumnRef(schema: Schema, defaultTable: Table, written: str
   return resolveColumnRef(schema, defaultTable, isOwn ? [written] : written.split('.').map((part) => part.trim()));
 }
 
-/** Each row of `table` must have at most one value of the column. */
-export function requireToOnePath(model: SemanticModel, table: string, ref: ColumnRef): void {
+/** The same, for a column of which each row of `table` must have at most one value. */
+export function parseToOneColumn(
+  written: string,
+  table: Table,
+  model: SemanticModel,
+  { schema }: ModelLoadContext,
+): ColumnRef {
+  const ref = parseColumnRef(schema, table, written);
+  requireToOnePath(model, table.name, ref);
+  return ref;
+}
+
+function requireToOnePath(model: SemanticModel, table: string, ref: ColumnRef): void {
   const route = findJoinPath(model, table, ref.table);
   if (toOneSteps(route)) return;
   throw route.kind === 'ambiguous'
@@ -58,4 +70,14 @@ export function validateReferencedColumns(
   const reads = distinctColumns(referencedColumns(expression));
   for (const ref of reads) requireToOnePath(model, table.name, ref);
   return reads;
+}
+
+/** The columns that a filter or a dimension's SQL reads. None if it is left out. */
+export function validateRowExpression(
+  sql: string | undefined,
+  table: Table,
+  model: SemanticModel,
+  loadContext: ModelLoadContext,
+): ColumnRef[] {
+  return sql ? validateReferencedColumns(parseRowExpression(sql, table.name, loadContext), table, model) : [];
 }

@@ -1,5 +1,5 @@
 import { ConfigError, type ConfigMistake } from '../../base/config-file/diagnostic.js';
-import { readYamlFile } from '../../base/config-file/yaml-file.js';
+import { readYamlFile, sortByLine } from '../../base/config-file/yaml-file.js';
 import { digest } from '../../base/digest.js';
 import { problemMessage } from '../../base/problem.js';
 import type { Dialect } from '../../sql/dialect.js';
@@ -27,7 +27,7 @@ export function loadSemanticModel(file: string | undefined, schema: Schema, dial
   // Accepting an empty file would remove every table filter, declared join and sensitive flag.
   if (isBlank) mistakes.push({ path: [], ...problemMessage('model_file_empty') });
   const model = resolveModelFile(value, { schema, dialect, mistakes });
-  if (mistakes.length > 0) throw new ConfigError(mistakes.map(locate).sort((a, b) => a.line - b.line));
+  if (mistakes.length > 0) throw new ConfigError(sortByLine(mistakes.map(locate)));
   return model;
 }
 

@@ -1,17 +1,18 @@
 import { throwProblem } from '../../base/problem.js';
-import { parseAggregateExpression, parseRowExpression } from '../metrics/aggregate.js';
+import { parseAggregateExpression } from '../metrics/aggregate.js';
 import { buildTableMetric } from '../metrics/build-metric.js';
 import { conditionColumns, expressionNature } from '../metrics/metric-nature.js';
 import { metricParts, replaceParts } from '../metrics/metric-parts.js';
 import type { EntityTest, Metric, SemanticModel } from '../model.js';
+import { tableKeyOf } from '../model-lookup.js';
 import { distinctColumns, requireTable } from '../schema-lookup.js';
 import { withFormulaMetrics } from './formula-metrics.js';
 import {
   collectMistakes,
   type ModelLoadContext,
-  parseColumnRef,
-  requireToOnePath,
+  parseToOneColumn,
   validateReferencedColumns,
+  validateRowExpression,
 } from './load-context.js';
 import { readMetricHeading } from './metric-heading.js';
 import { requireKey, withFinerTables } from './metric-references.js';
@@ -57,15 +58,13 @@ function readTableMetric(
   );
   const reads = [
     collectMistakes(loadContext, [...path, 'sql'], () => validateReferencedColumns(expression ?? [], table, model)),
-    collectMistakes(loadContext, [...path, 'filter'], () =>
-      filter ? validateReferencedColumns(parseRowExpression(filter, table.name, loadContext), table, model) : [],
-    ),
+    collectMistakes(loadContext, [...path, 'filter'], () => validateRowExpression(filter, table, model, loadContext)),
   ];
   const nature = expression && expressionNature(expression);
   // The condition of a rate picks its numerator, and leaves no group out.
   const conditions = expression && nature !== 'average' && nature !== 'ratio' ? conditionColumns(expression) : [];
   const definedBy = distinctColumns([...(reads[1] ?? []), ...conditions]);
-  const key = model.tables.find((each) => each.name === table.name)?.key ?? table.primaryKey;
+  const key = tableKeyOf(model, table);
   const timing = readTiming({ path, entry, table }, key, model, loadContext);
   const per = readEntityTest({ path, entry, table }, model, loadContext);
   reads.push([...timing.reads], per && [per.column]);
@@ -96,11 +95,9 @@ function readEntityTest(
   if (!per && !having) return undefined;
   return collectMistakes(loadContext, [...path, per && !having ? 'per' : 'having'], () => {
     if (!per || !having || !havingPattern.test(having)) return throwProblem('per_needs_having');
-    const column = collectMistakes(loadContext, [...path, 'per'], () => {
-      const ref = parseColumnRef(loadContext.schema, table, per);
-      requireToOnePath(model, table.name, ref);
-      return ref;
-    });
+    const column = collectMistakes(loadContext, [...path, 'per'], () =>
+      parseToOneColumn(per, table, model, loadContext),
+    );
     return column && { column, having: having.toUpperCase().replace('!=', '<>') };
   });
 }

@@ -1,6 +1,7 @@
 import type { ConfigMistake } from '../../base/config-file/diagnostic.js';
 import { problemMessage } from '../../base/problem.js';
 import { foldWidthAndCase } from '../../text/fold.js';
+import { namesOrKey } from './metric-heading.js';
 import type { ModelFile } from './model-file.js';
 
 interface NameUsage {
@@ -15,7 +16,7 @@ export function findNameClashes(file: ModelFile): ConfigMistake[] {
   const entries = (['metrics', 'dimensions'] as const).flatMap((section) =>
     Object.entries<{ names: string[] }>(file[section]).map(([key, { names }]) => ({
       key,
-      names: names.length > 0 ? names : [key.replaceAll('_', ' ')],
+      names: namesOrKey(names, key),
       kind: section === 'metrics' ? ('metric' as const) : ('dimension' as const),
       owner: key,
       path: [section, key],

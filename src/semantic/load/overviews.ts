@@ -1,6 +1,7 @@
 import { throwProblem } from '../../base/problem.js';
 import type { Overview, SemanticModel } from '../model.js';
 import { collectMistakes, type ModelLoadContext } from './load-context.js';
+import { namesOrKey } from './metric-heading.js';
 import { requireKey } from './metric-references.js';
 import type { ModelFile } from './model-file.js';
 
@@ -16,6 +17,6 @@ export function readOverviews(file: ModelFile, model: SemanticModel, loadContext
       });
     for (const key of by)
       collectMistakes(loadContext, ['overviews', name, 'by'], () => requireKey(key, file, 'dimension'));
-    return { name, names: names.length > 0 ? names : [name.replaceAll('_', ' ')], metrics, by };
+    return { name, names: namesOrKey(names, name), metrics, by };
   });
 }

@@ -6,6 +6,7 @@ import { parseRowExpression } from '../metrics/aggregate.js';
 import type { PeriodDefinition } from '../model.js';
 import { requireTable } from '../schema-lookup.js';
 import { collectMistakes, type ModelLoadContext } from './load-context.js';
+import { namesOrKey } from './metric-heading.js';
 import type { ModelFile, PeriodEntry } from './model-file.js';
 
 /** The years for which a period that has the same dates each year is known. */
@@ -42,7 +43,7 @@ function readPeriod(key: string, entry: PeriodEntry, loadContext: ModelLoadConte
     ...regular.filter(({ of }) => !Object.hasOwn(dates, of)).map(({ start, end }) => ({ start, end })),
   ].sort((a, b) => a.start.localeCompare(b.start));
   if (occurrences.length === 0) throwProblem('period_dates_invalid');
-  return { key, names: entry.names.length > 0 ? entry.names : [key.replaceAll('_', ' ')], occurrences };
+  return { key, names: namesOrKey(entry.names, key), occurrences };
 }
 
 /** Both days are included. Without years, a last day before the first is in the next year. */

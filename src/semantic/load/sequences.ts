@@ -1,12 +1,12 @@
 import ms from 'ms';
 import { problemMessage, throwProblem } from '../../base/problem.js';
 import type { Join } from '../../sql/schema.js';
-import { referencedColumns } from '../expression.js';
 import { joinsFromColumn } from '../join-path.js';
-import { parseRowExpression } from '../metrics/aggregate.js';
 import type { SemanticModel, Sequence, SequenceStep } from '../model.js';
+import { findTableModel } from '../model-lookup.js';
 import { requireTable } from '../schema-lookup.js';
-import { collectMistakes, type ModelLoadContext, parseColumnRef, requireToOnePath } from './load-context.js';
+import { collectMistakes, type ModelLoadContext, parseToOneColumn, validateRowExpression } from './load-context.js';
+import { namesOrKey } from './metric-heading.js';
 import type { ModelFile, StepEntry } from './model-file.js';
 import { inheritTimeStorage, readTimeColumn } from './time/time-column.js';
 
@@ -23,12 +23,11 @@ export function readSequences(file: ModelFile, model: SemanticModel, loadContext
     const [first, ...others] = read.filter((step) => step !== undefined);
     if (!first || read.includes(undefined)) return [];
     const steps: Sequence['steps'] = [first, ...others];
-    const labels = names.length > 0 ? names : [name.replaceAll('_', ' ')];
     return [
       {
         kind,
         name,
-        names: labels,
+        names: namesOrKey(names, name),
         description,
         steps,
         reads: steps.flatMap(({ reads }) => reads),
@@ -72,17 +71,13 @@ function readStep(
   const { names, filter } = entry;
   const table = collectMistakes(loadContext, [...path, 'table'], () => requireTable(schema, entry.table));
   if (!table) return undefined;
-  const described = model.tables.find(({ name }) => name === table.name);
-  const who = collectMistakes(loadContext, [...path, 'who'], () => {
-    const ref = parseColumnRef(schema, table, entry.who ?? throwProblem('step_needs_who'));
-    requireToOnePath(model, table.name, ref);
-    return ref;
-  });
-  const filterReads = collectMistakes(loadContext, [...path, 'filter'], () => {
-    const refs = filter ? referencedColumns(parseRowExpression(filter, table.name, loadContext)) : [];
-    for (const ref of refs) requireToOnePath(model, table.name, ref);
-    return refs;
-  });
+  const described = findTableModel(model, table.name);
+  const who = collectMistakes(loadContext, [...path, 'who'], () =>
+    parseToOneColumn(entry.who ?? throwProblem('step_needs_who'), table, model, loadContext),
+  );
+  const filterReads = collectMistakes(loadContext, [...path, 'filter'], () =>
+    validateRowExpression(filter, table, model, loadContext),
+  );
   const own = readTimeColumn({ path, entry, table }, model, loadContext);
   const time = inheritTimeStorage(
     own ?? described?.time,

@@ -2,7 +2,7 @@ import type { Cell } from '../../sql/result.js';
 import { ExactDecimal, parseDecimal } from '../../text/exact-decimal.js';
 import type { Metric, MetricPart, SemanticModel } from '../model.js';
 import { type Formula, findFormulaMetric } from './formula.js';
-import { metricParts, ownPart } from './metric-parts.js';
+import { countedRowsKey, metricParts, ownPart } from './metric-parts.js';
 
 /**
  * A metric as a weighted sum of aggregates, or as a ratio of two such sums.
@@ -114,9 +114,9 @@ function singleTerm({ name }: Metric | MetricPart): WeightedTerms {
 }
 
 function countsSameRows(count: MetricPart, average: MetricPart): boolean {
-  const rowsOf = ({ table, filter, time, timeRule }: MetricPart): string =>
-    JSON.stringify([table, filter, time, timeRule]);
   // The average of daily averages is not weighted by rows.
   if (count.per || count.timeRule.kind === 'average') return false;
-  return /^\s*count\s*\((?!\s*distinct\b)[^()]*\)\s*$/i.test(count.sql) && rowsOf(count) === rowsOf(average);
+  return (
+    /^\s*count\s*\((?!\s*distinct\b)[^()]*\)\s*$/i.test(count.sql) && countedRowsKey(count) === countedRowsKey(average)
+  );
 }

@@ -1,4 +1,5 @@
-import type { Metric, MetricPart, SemanticModel } from '../model.js';
+import { throwProblem } from '../../base/problem.js';
+import type { Metric, MetricPart, SemanticModel, TimeColumn } from '../model.js';
 
 /** What the metrics are computed from; each part once. */
 export function metricParts(metrics: readonly Metric[]): MetricPart[] {
@@ -22,4 +23,13 @@ export function withFormulaDependencies(model: Pick<SemanticModel, 'metrics'>, m
 export function replaceParts(metrics: readonly Metric[], parts: readonly MetricPart[]): Metric[] {
   const byName = new Map(parts.map((part) => [part.name, part]));
   return metrics.map((metric) => ({ ...metric, parts: metric.parts.map((part) => byName.get(part.name) ?? part) }));
+}
+
+/** Equal for two parts that count the same rows. */
+export function countedRowsKey({ table, filter, time, timeRule }: MetricPart): string {
+  return JSON.stringify([table, filter, time, timeRule]);
+}
+
+export function requireTimeColumn({ name, time }: MetricPart): TimeColumn {
+  return time ?? throwProblem('period_needs_time_column', { metric: name });
 }

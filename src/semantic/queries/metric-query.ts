@@ -106,6 +106,11 @@ export const negatedOperators: Readonly<Partial<Record<MetricFilter['op'], Metri
   empty: 'not_empty',
 };
 
+/** Whether it compares with a bound, and does not list or search for values. */
+export function isRangeOperator(op: MetricFilter['op']): boolean {
+  return /^[<>]|between/.test(op);
+}
+
 /** Whether a filter tests a day. Unlike a period, that day cannot move. */
 export function filtersByDay({ filters = [] }: Pick<MetricQuery, 'filters'>): boolean {
   return filters.some(({ values }) => values.some((value) => /^\d{4}-\d\d-\d\d/.test(String(value))));

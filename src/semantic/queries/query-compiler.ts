@@ -1,6 +1,5 @@
 import type { Result } from '../../sql/result.js';
 import type { CompileContext, CompiledMetricQuery } from '../compiler/compile.js';
-import type { ScanRequest } from '../compiler/shared-scan.js';
 import type { Metric, SemanticModel, TimeColumn } from '../model.js';
 import type { SequenceNote } from '../sequences/sequence-query.js';
 import type { QueryDescription } from './describe-query.js';
@@ -16,8 +15,6 @@ export interface CompiledQuery
   readonly hasSubtotalsByEntity?: boolean;
   /** Turns the driver's result of `fetchSql` into the answer's rows and columns. */
   finish(result: Result): Result;
-  /** Only a metric query may share a scan with others. */
-  asScanRequest?(): ScanRequest | undefined;
 }
 
 /** A time column that a query counts by. */

@@ -37,9 +37,17 @@ const timePartDimensions: readonly Dimension[] = timeParts.map((name) => ({
 }));
 
 /** By its key, or else by one of its words, in any case. */
-export function findByName<T extends NamedDefinition>(name: string, definitions: readonly T[]): T | undefined {
+export function findByName<T extends Pick<NamedDefinition, 'name' | 'names'>>(
+  name: string,
+  definitions: readonly T[],
+): T | undefined {
   const is = (word: string): boolean => word.toLowerCase() === name.toLowerCase();
   return definitions.find((each) => is(each.name)) ?? definitions.find((each) => each.names.some(is));
+}
+
+/** One of the model's dimensions, or else a built-in field. */
+export function findDimension(name: string, model: SemanticModel): Dimension | undefined {
+  return findByName(name, model.dimensions) ?? findBuiltInField(name, model);
 }
 
 /** A field that the model does not define as a dimension: a time part, or a column as `table.column`. */
@@ -82,9 +90,7 @@ export function listDateColumns(model: SemanticModel): DateColumnField[] {
     ...metricParts(model.metrics).flatMap(({ time }) => time ?? []),
   ];
   const fields = times.map((time): DateColumnField => {
-    const column = model.tables
-      .find(({ name }) => name === time.table)
-      ?.columns.find(({ name }) => name === time.column);
+    const column = findColumnModel(model, time);
     return { name: `${time.table}.${time.column}`, names: columnNames(time, column), reads: [time], time };
   });
   return [...new Map(fields.map((field) => [field.name, field])).values()];

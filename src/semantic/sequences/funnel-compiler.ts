@@ -2,6 +2,7 @@ import { throwProblem } from '../../base/problem.js';
 import type { Result } from '../../sql/result.js';
 import { addDays } from '../../text/periods/days.js';
 import type { Calendar } from '../../text/periods/period.js';
+import { derivedTable } from '../compiler/sql/syntax/select.js';
 import type { Sequence, SequenceStep } from '../model.js';
 import type { QueryCompiler } from '../queries/query-compiler.js';
 import { findByName } from '../queries/query-fields.js';
@@ -13,7 +14,6 @@ import { describeSequence, planSequence, requireSequence, type SequencePlan, seq
 import type { FunnelQuery, SequenceNote } from './sequence-query.js';
 import { minutesPerDay } from './step-clock.js';
 import { stepDefinition } from './step-definition.js';
-import { derivedTable } from './step-rows.js';
 
 export const funnelCompiler: QueryCompiler<FunnelQuery> = {
   compile(query, context) {

@@ -1,10 +1,11 @@
 import { addDays } from '../../text/periods/days.js';
+import { allTime } from '../../text/periods/period.js';
 import type { SqlWriteContext } from '../compiler/sql/join-builder.js';
-import type { SelectClauses } from '../compiler/sql/syntax/select.js';
+import { derivedTable, type SelectClauses } from '../compiler/sql/syntax/select.js';
 import type { SequenceStep } from '../model.js';
 import type { SequencePlan } from './sequence-plan.js';
 import { createStepClock, minutesPerDay } from './step-clock.js';
-import { allTime, derivedTable, distinct, groupAliases, selectStepRows } from './step-rows.js';
+import { groupAliases, selectDistinct, selectStepRows } from './step-rows.js';
 
 /**
  * A row for each try at the funnel, with `time_N`: the earliest time at which it reached step N, or NULL. Each step's
@@ -27,7 +28,7 @@ export function selectFunnelTries(plan: SequencePlan, stepCount: number, context
     context,
   );
   const tries: SelectClauses = withinMinutes
-    ? distinct(starts)
+    ? selectDistinct(starts)
     : { columns: [...carried, 'MIN(time_1) AS time_1'], from: [derivedTable(starts, 'step_1')], groupBy: carried };
 
   return later.reduce((soFar: SelectClauses, step, index): SelectClauses => {
@@ -54,7 +55,7 @@ export function selectFunnelTries(plan: SequencePlan, stepCount: number, context
       ],
       from: [
         derivedTable(soFar, 'tries'),
-        `LEFT JOIN ${derivedTable(distinct(rows), alias)} ON ${alias}.who = tries.who`,
+        `LEFT JOIN ${derivedTable(selectDistinct(rows), alias)} ON ${alias}.who = tries.who`,
       ],
       groupBy: [...kept.map((name) => `tries.${name}`), ...added.map((name) => `${alias}.${name}`)],
     };

@@ -1,8 +1,8 @@
 import type { CompileContext } from '../compiler/sql/join-builder.js';
-import type { SelectClauses } from '../compiler/sql/syntax/select.js';
+import { derivedTable, type SelectClauses } from '../compiler/sql/syntax/select.js';
 import { applyTopN } from '../compiler/top-n.js';
 import { type CountedGroup, countGroups, type GroupCounts, type GroupCountsRequest, rateCell } from './group-counts.js';
-import { derivedTable, groupAliases } from './step-rows.js';
+import { groupAliases } from './step-rows.js';
 
 interface LateSplitRequest extends Omit<GroupCountsRequest, 'from'> {
   readonly tries: SelectClauses;

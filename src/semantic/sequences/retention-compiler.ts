@@ -3,6 +3,7 @@ import type { Result } from '../../sql/result.js';
 import { addUnits, periodContaining } from '../../text/periods/arithmetic.js';
 import type { Grain } from '../../text/periods/period.js';
 import { writeComparison } from '../compiler/sql/conditions.js';
+import { derivedTable } from '../compiler/sql/syntax/select.js';
 import type { QueryCompiler } from '../queries/query-compiler.js';
 import { rowsFitGrain } from '../row-spans.js';
 import { type CountedGroup, countColumn, countGroups, rateCell, rateColumn } from './group-counts.js';
@@ -11,7 +12,6 @@ import { selectCohortMembers } from './retention-sql.js';
 import { describeSequence, planSequence, requireSequence, sequenceParts } from './sequence-plan.js';
 import type { RetentionQuery } from './sequence-query.js';
 import { stepDefinition } from './step-definition.js';
-import { derivedTable } from './step-rows.js';
 
 /** As many columns as a heat map can show on a phone. */
 const cohortTableOffsets = Array.from({ length: 12 }, (_, index) => index + 1);

@@ -1,13 +1,13 @@
 import { addUnits, periodContaining, unitsToShift } from '../../text/periods/arithmetic.js';
 import { addDays } from '../../text/periods/days.js';
-import type { Grain, Period } from '../../text/periods/period.js';
+import { allTime, type Grain, type Period } from '../../text/periods/period.js';
 import type { SqlWriteContext } from '../compiler/sql/join-builder.js';
-import type { SelectClauses } from '../compiler/sql/syntax/select.js';
-import { type ScopedTimeColumn, writeTimeBucket } from '../compiler/sql/time.js';
+import { derivedTable, type SelectClauses } from '../compiler/sql/syntax/select.js';
+import { type ScopedTimeColumn, writeShiftedDay, writeTimeBucket } from '../compiler/sql/time.js';
 import type { SequenceStep } from '../model.js';
 import type { SequencePlan } from './sequence-plan.js';
 import { createStepClock } from './step-clock.js';
-import { allTime, derivedTable, distinct, groupAliases, selectStepRows } from './step-rows.js';
+import { groupAliases, selectDistinct, selectStepRows } from './step-rows.js';
 
 export interface RetentionPlan extends SequencePlan {
   readonly unit: Grain;
@@ -18,7 +18,7 @@ export interface RetentionPlan extends SequencePlan {
 /** A row for each member of a cohort, with its bucket as `started`, and `back_N` as 1 or 0 for each offset. */
 export function selectCohortMembers(plan: RetentionPlan, context: SqlWriteContext): SelectClauses {
   const { sequence, unit, offsets, period = allTime } = plan;
-  const { calendar, dialect } = context;
+  const { calendar } = context;
   const bucketOf = (day: string): string => periodContaining(day, unit, calendar).start;
   const backPeriod = {
     start: period.start && addUnits(bucketOf(period.start), unit, Math.min(...offsets)),
@@ -38,14 +38,13 @@ export function selectCohortMembers(plan: RetentionPlan, context: SqlWriteContex
     columns: [
       ...kept.map((name) => `starts.${name} AS ${name}`),
       ...offsets.map((offset) => {
-        const { months, days } = unitsToShift(unit, offset);
-        const due = dialect.time.add('starts.started', months || days, months ? 'month' : 'day');
+        const due = writeShiftedDay('starts.started', unitsToShift(unit, offset), context);
         return `MAX(CASE WHEN backs.returned = ${due} THEN 1 ELSE 0 END) AS back_${offset}`;
       }),
     ],
     from: [
       derivedTable(selectStarts(plan, context), 'starts'),
-      `LEFT JOIN ${derivedTable(distinct(returns), 'backs')} ON backs.who = starts.who`,
+      `LEFT JOIN ${derivedTable(selectDistinct(returns), 'backs')} ON backs.who = starts.who`,
     ],
     groupBy: kept.map((name) => `starts.${name}`),
   };
@@ -57,7 +56,7 @@ function selectStarts(plan: RetentionPlan, context: SqlWriteContext): SelectClau
   const [step] = sequence.steps;
   const started = (time: ScopedTimeColumn): string => `${writeTimeBucket(time, unit, context)} AS started`;
   if (!plan.firstStartOnly || step.isOnePerWho)
-    return distinct(selectStepRows({ sequence, step, period, plan, times: (time) => [started(time)] }, context));
+    return selectDistinct(selectStepRows({ sequence, step, period, plan, times: (time) => [started(time)] }, context));
 
   const untilEnd: Period = { start: null, end: period.end };
   const clock = createStepClock([step], context);
@@ -72,10 +71,10 @@ function selectStarts(plan: RetentionPlan, context: SqlWriteContext): SelectClau
     from: [derivedTable(all, 'ever')],
     groupBy: ['who'],
   };
-  return distinct({
+  return selectDistinct({
     columns: ['who', 'started', ...groupAliases(plan)].map((name) => `picked.${name} AS ${name}`),
     from: [
-      derivedTable(distinct(rows), 'picked'),
+      derivedTable(selectDistinct(rows), 'picked'),
       `JOIN ${derivedTable(firsts, 'firsts')} ON firsts.who = picked.who AND firsts.first_time = picked.start_time`,
     ],
   });

@@ -1,7 +1,7 @@
 import { findClosestMatch } from '../../base/closest-match.js';
 import { throwProblem } from '../../base/problem.js';
 import type { Grain, Period } from '../../text/periods/period.js';
-import { requireByName } from '../compiler/fields.js';
+import { checkTimeNotUsedAsNumber, requireByName } from '../compiler/fields.js';
 import type { Dimension, NamedDefinition, SemanticModel, Sequence } from '../model.js';
 import { describeQuery, type QueryDescription } from '../queries/describe-query.js';
 import type { MetricFilter } from '../queries/metric-query.js';
@@ -32,11 +32,10 @@ export function requireSequence(kind: Sequence['kind'], name: string, { sequence
 export function planSequence(sequence: Sequence, scope: SequenceScope, model: SemanticModel): SequencePlan {
   const { by = [], filters = [], period, grain } = scope;
   const reach = (dimension: Dimension): ReachedDimension => {
-    const { name, timeUsedAsNumber: column } = dimension;
-    if (column) throwProblem('definition_uses_time_as_number', { name, column });
+    checkTimeNotUsedAsNumber(dimension);
     return (
       reachDimension(model, sequence, dimension) ??
-      throwProblem('sequence_dimension_unrelated', { name: sequence.name, dimension: name })
+      throwProblem('sequence_dimension_unrelated', { name: sequence.name, dimension: dimension.name })
     );
   };
   const lookUp = (name: string): Dimension =>

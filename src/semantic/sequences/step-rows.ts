@@ -2,14 +2,12 @@ import type { Period } from '../../text/periods/period.js';
 import { writeDimensionConditions } from '../compiler/sql/conditions.js';
 import { writeGroupKey } from '../compiler/sql/dimension-sql.js';
 import { type SqlWriteContext, selectFrom } from '../compiler/sql/join-builder.js';
-import { asSubquery, type SelectClauses, writeSelect } from '../compiler/sql/syntax/select.js';
+import type { SelectClauses } from '../compiler/sql/syntax/select.js';
 import { periodConditions, type ScopedTimeColumn, timeIsSetConditions, writeTimeBucket } from '../compiler/sql/time.js';
 import { parseModelExpression, writeCondition } from '../expression.js';
 import type { Sequence, SequenceStep } from '../model.js';
 import { columnByRef } from '../schema-lookup.js';
 import type { SequencePlan } from './sequence-plan.js';
-
-export const allTime: Period = { start: null, end: null };
 
 export interface StepRowsRequest {
   readonly sequence: Sequence;
@@ -67,11 +65,6 @@ export function selectStepRows(request: StepRowsRequest, context: SqlWriteContex
 }
 
 /** With DISTINCT, SQLite and MySQL also keep the rows and index them for the join, and do not scan the table for each. */
-export function distinct({ columns: [first, ...others], ...select }: SelectClauses): SelectClauses {
+export function selectDistinct({ columns: [first, ...others], ...select }: SelectClauses): SelectClauses {
   return { ...select, columns: [`DISTINCT ${first}`, ...others] };
-}
-
-/** A subquery in FROM. MySQL 5.7 has no CTEs. */
-export function derivedTable(select: SelectClauses, alias: string): string {
-  return `${asSubquery(writeSelect(select))} AS ${alias}`;
 }

@@ -2,12 +2,13 @@ import { findClosestMatch } from '../../base/closest-match.js';
 import { throwProblem } from '../../base/problem.js';
 import { ExactDecimal } from '../../text/exact-decimal.js';
 import { isPowerOfTen } from '../column-meaning.js';
+import { requireByName } from '../compiler/fields.js';
 import { buildFormulaMetric, type MetricHeading } from '../metrics/build-metric.js';
 import { type Formula, parseFormula } from '../metrics/formula.js';
 import { metricDefinitionText } from '../metrics/metric-definition.js';
 import type { Metric, SemanticModel } from '../model.js';
 import type { MetricQuery } from '../queries/metric-query.js';
-import { findBuiltInField, findByName } from '../queries/query-fields.js';
+import { findByName, findDimension } from '../queries/query-fields.js';
 import { pluckNames } from '../schema-lookup.js';
 import { formulaStyle } from './written-style.js';
 import { aggregateTerm, bothLabels, entityCountTerm, type WrittenTerm } from './written-terms.js';
@@ -48,8 +49,9 @@ function buildWrittenMetric(name: string, text: WrittenText, model: SemanticMode
     return terms.get(word) ?? (metric && { metric, style: { format: metric.format, unit: metric.unit, scale: 1 } });
   };
   const requireTerm = (word: string): WrittenTerm => {
-    const suggestion = (): string | undefined => findClosestMatch(word, pluckNames(model.metrics));
-    const term = findTerm(word) ?? throwProblem('metric_unknown', { name: word, suggestion: suggestion() });
+    const term =
+      findTerm(word) ??
+      throwProblem('metric_unknown', { name: word, suggestion: findClosestMatch(word, pluckNames(model.metrics)) });
     return term.metric.valueColumn ? invalid() : term;
   };
   const build = (heading: MetricHeading, formula: Formula): Metric =>
@@ -66,10 +68,7 @@ function buildWrittenMetric(name: string, text: WrittenText, model: SemanticMode
   if (text.per) {
     const { per } = text;
     if (!findTerm(per)) {
-      const dimension =
-        findByName(per, model.dimensions) ??
-        findBuiltInField(per, model) ??
-        throwProblem('field_unknown', { name: per, suggestion: findClosestMatch(per, pluckNames(model.dimensions)) });
+      const dimension = findDimension(per, model) ?? requireByName(per, model.dimensions, 'field');
       terms.set(per, entityCountTerm(build({ name, names, format: 'number' }, amount), dimension, model, source));
     }
     const [english, chinese] = bothLabels(requireTerm(per).metric.names);

@@ -6,11 +6,12 @@ import { findColumnMeaning, plainColumnOf } from '../column-meaning.js';
 import { writeIdentifier } from '../compiler/sql/syntax/identifiers.js';
 import { parseModelExpression, type SchemaWithDialect, writeExpression } from '../expression.js';
 import { findJoinPath, toOneSteps } from '../join-path.js';
-import { findKeyColumns, findTableModel, findTitleColumn, requireListTable } from '../lists/list-fields.js';
+import { findKeyColumns, findTitleColumn, requireListTable } from '../lists/list-fields.js';
 import { buildTableMetric, type MetricHeading, type PartDefinition } from '../metrics/build-metric.js';
 import { findPathToDimension } from '../metrics/metric-capabilities.js';
-import { metricParts } from '../metrics/metric-parts.js';
+import { countedRowsKey, metricParts } from '../metrics/metric-parts.js';
 import type { Dimension, Metric, MetricPart, SemanticModel } from '../model.js';
+import { findTableModel, tableKeyOf } from '../model-lookup.js';
 import { requireColumn, requireTable } from '../schema-lookup.js';
 import type { WrittenAggregate } from './written-text.js';
 
@@ -77,7 +78,7 @@ export function aggregateTerm(written: WrittenAggregate, model: SemanticModel, s
   };
   const { format = 'number', unit, scale = 1, role } = meaning ?? {};
   return {
-    metric: buildTableMetric(heading, definition, entry?.key ?? table.primaryKey, source),
+    metric: buildTableMetric(heading, definition, tableKeyOf(model, table), source),
     style: call === 'count' ? plainNumber : role === 'measure' ? { format, unit, scale } : undefined,
   };
 }
@@ -93,13 +94,11 @@ export function entityCountTerm(
   model: SemanticModel,
   source: SchemaWithDialect,
 ): WrittenTerm {
-  const rowsOf = ({ table, filter, time, timeRule }: MetricPart): string =>
-    JSON.stringify([table, filter, time, timeRule]);
   const part = metric.parts[0] as MetricPart;
   const steps = toOneSteps(findPathToDimension(model, part, dimension));
   const isSound =
     metric.additivity !== 'other' &&
-    new Set(metric.parts.map(rowsOf)).size === 1 &&
+    new Set(metric.parts.map(countedRowsKey)).size === 1 &&
     !dimension.relative &&
     !dimension.timePart &&
     steps !== undefined &&

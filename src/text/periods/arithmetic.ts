@@ -75,7 +75,7 @@ function isSameKind(one: Period, other: Period): boolean {
   return Boolean(a && b && a.months === b.months && a.days === b.days);
 }
 
-function addShift(day: string, { months, days }: PeriodShift): string {
+export function addShift(day: string, { months, days }: PeriodShift): string {
   return addDays(addMonths(day, months), days);
 }
 

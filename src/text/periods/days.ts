@@ -1,6 +1,6 @@
-// A day is `YYYY-MM-DD`. It has no zone, so arithmetic on it is done in UTC, where every day has 24 hours.
+import { dayMs } from './wall-clock-time.js';
 
-const dayMs = 86_400_000;
+// A day is `YYYY-MM-DD`. It has no zone, so arithmetic on it is done in UTC, where every day has 24 hours.
 
 /** Out-of-range months and dates roll over, as with `Date.UTC`. */
 export function toIsoDay(year: number, month: number, date: number): string {

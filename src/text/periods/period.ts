@@ -15,6 +15,8 @@ export const periodSchema = z.object({
 
 export type Period = Readonly<z.infer<typeof periodSchema>>;
 
+export const allTime: Period = { start: null, end: null };
+
 /** What a period is compared with. `year_start` is as long a period at the start of its year. */
 export const baselineSchema = z.union([z.enum(['previous', 'last_year', 'year_start']), periodSchema]);
 

@@ -3,6 +3,7 @@ import { planMetricQuery, requireJoinPath } from '../../../semantic/compiler/pla
 import { isDated, isDefinedBy } from '../../../semantic/metrics/metric-capabilities.js';
 import { metricParts } from '../../../semantic/metrics/metric-parts.js';
 import type { Dimension, MetricPart, SemanticModel } from '../../../semantic/model.js';
+import { findTableModel } from '../../../semantic/model-lookup.js';
 import { comparisonsOf, type MetricFilter, type MetricQuery } from '../../../semantic/queries/metric-query.js';
 import { isCountMetric } from '../metric-traits.js';
 import { assertMatch, declineIf, NoMatchError } from '../no-match.js';
@@ -37,16 +38,16 @@ function checkQuery(query: MetricQuery, model: SemanticModel): void {
 }
 
 function checkFilter(part: MetricPart, on: Dimension, { op }: MetricFilter, model: SemanticModel): void {
-  const table = (wanted: string) => model.tables.find(({ name }) => name === wanted);
   // Orders with Jazz are orders with a Jazz line. But a sum would take in the whole of each such order, an order
   // "without Jazz" may have something else too, and "new customers in the East" are not those who ever ordered there.
   for (const { to } of requireJoinPath(model, part, on, 'filtered').filter(({ toMany }) => toMany))
     assertMatch(
-      op === 'in' && isCountMetric(part) && table(to)?.time?.table !== to,
+      op === 'in' && isCountMetric(part) && findTableModel(model, to)?.time?.table !== to,
       `${part.name} has no ${on.name} of its own.`,
     );
   const isRuled =
-    isDefinedBy(part, on) || on.reads.some(({ column }) => table(on.table)?.filterReads?.includes(column));
+    isDefinedBy(part, on) ||
+    on.reads.some(({ column }) => findTableModel(model, on.table)?.filterReads?.includes(column));
   declineIf(op !== 'not_in' && isRuled && !on.column && !on.relative, `${part.name} has its own rule for ${on.name}.`);
 }
 

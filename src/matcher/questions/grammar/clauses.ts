@@ -101,7 +101,8 @@ type ClauseContent =
 export type QuestionClause = ClauseContent & ClausePlace;
 export type ClauseKind = QuestionClause['kind'];
 
-const operators = { gt: '>', ge: '>=', lt: '<', le: '<=', between: 'between' } as const;
+/** By the detail of a `threshold` tag. */
+const thresholdOperators = { gt: '>', ge: '>=', lt: '<', le: '<=', between: 'between' } as const;
 // "Revenue per customer" may mean one average or a row per customer.
 const averageDenominators =
   /\b(customer|client|user|buyer|member|account|employee|head|person|order|invoice|transaction|unit|item|visit|session)$/;
@@ -146,7 +147,7 @@ function readPhrase(phrase: TaggedPhrase): ClauseContent[] {
     case 'limit':
       return numbers.map(({ value }) => ({ kind: name, count: value }));
     case 'threshold':
-      return [{ kind: name, op: operators[detail as keyof typeof operators], numbers }];
+      return [{ kind: name, op: thresholdOperator(phrase), numbers }];
     case 'sortKey':
     case 'drop':
       return [{ kind: name, field: filterByKind(inside, 'dimension')[0]?.dimension.name ?? 'time' }];
@@ -179,6 +180,10 @@ function readPhrase(phrase: TaggedPhrase): ClauseContent[] {
     default:
       return [{ kind: name as QuestionCue }, ...readClauses(children)];
   }
+}
+
+export function thresholdOperator({ details: [detail] }: TaggedPhrase): MetricFilter['op'] {
+  return thresholdOperators[detail as keyof typeof thresholdOperators];
 }
 
 function readFilter({ from, to }: TaggedPhrase, inside: Derivation, tags: readonly string[]): FilterClause {

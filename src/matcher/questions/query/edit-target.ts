@@ -1,10 +1,11 @@
 import type { Metric, SemanticModel } from '../../../semantic/model.js';
+import { findGoal } from '../../../semantic/model-lookup.js';
 import type { MetricQuery } from '../../../semantic/queries/metric-query.js';
 import { asksForTarget, type TargetRequest, targetField } from '../../../semantic/queries/target-query.js';
 import type { ParsedQuestion } from '../grammar/parse-question.js';
 import { isNamed } from '../metric-traits.js';
 import { declineIf } from '../no-match.js';
-import { findGoal, isPlainGoalName } from '../tokens/field-names.js';
+import { isPlainGoalName } from '../tokens/field-names.js';
 
 /** The metrics that a question about "the target" or "the budget" can mean. One whose target has just that name wins. */
 export function listTargetedMetrics({ has }: ParsedQuestion, model: SemanticModel): Metric[] {

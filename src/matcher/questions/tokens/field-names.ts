@@ -1,5 +1,6 @@
 import { findJoinPath, joinsFromColumn, toOneSteps } from '../../../semantic/join-path.js';
 import type { Dimension, Metric, SemanticModel } from '../../../semantic/model.js';
+import { findGoal, findTableModel } from '../../../semantic/model-lookup.js';
 import { findBuiltInField, listDateColumns } from '../../../semantic/queries/query-fields.js';
 import { phraseKey } from '../../../text/atoms.js';
 import { isGrammarKey, isGrammarWord } from '../grammar/grammars.js';
@@ -12,9 +13,6 @@ export function listFieldNames(model: SemanticModel): LexiconEntry[] {
     list(model),
   );
 }
-
-export const findGoal = ({ target }: Metric, { metrics }: SemanticModel): Metric | undefined =>
-  metrics.find(({ name }) => name === target);
 
 /** A bare "target" is left to the grammar, since it may be any metric's. */
 export const isPlainGoalName = (word: string): boolean => isGrammarKey(phraseKey(word));
@@ -65,12 +63,12 @@ function unitNames({ metrics, tables }: SemanticModel): LexiconEntry[] {
 /** "Who missed target" asks for the people, or else for whatever the targets are set for. */
 function whoNames(model: SemanticModel): LexiconEntry[] {
   const goals = model.metrics.flatMap((metric) => findGoal(metric, model)?.parts ?? []);
-  const isNamed = ({ table, sql }: Dimension): boolean =>
-    /name$|名称$|姓名$/i.test(sql) || model.tables.some(({ name, title }) => name === table && title === sql);
+  const isRowName = ({ table, sql }: Dimension): boolean =>
+    /name$|名称$|姓名$/i.test(sql) || findTableModel(model, table)?.title === sql;
   const owners = goals.flatMap((goal) => {
     const distance = ({ table, via }: Dimension) => toOneSteps(findJoinPath(model, goal.table, table, via))?.length;
     const people = model.dimensions.filter((each) => each.person && distance(each) !== undefined);
-    return people.length > 0 ? people : model.dimensions.filter((each) => isNamed(each) && (distance(each) ?? 2) < 2);
+    return people.length > 0 ? people : model.dimensions.filter((each) => isRowName(each) && (distance(each) ?? 2) < 2);
   });
   return owners.flatMap((dimension) => ['who', '谁'].map((word): LexiconEntry => [word, { kind: 'who', dimension }]));
 }

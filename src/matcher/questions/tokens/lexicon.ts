@@ -3,6 +3,7 @@ import { memoize } from '../../../base/memoize.js';
 import type { ValueLookup } from '../../../catalog/value-lookup.js';
 import { metricParts } from '../../../semantic/metrics/metric-parts.js';
 import type { Dimension, NamedDefinition, SemanticModel } from '../../../semantic/model.js';
+import { findTableModel } from '../../../semantic/model-lookup.js';
 import { timeParts } from '../../../semantic/queries/metric-query.js';
 import { findBuiltInField, findByName } from '../../../semantic/queries/query-fields.js';
 import { phraseKey } from '../../../text/atoms.js';
@@ -157,7 +158,7 @@ function tableNouns(model: SemanticModel): NounEntry[] {
   const used = [...model.dimensions, ...metricParts(model.metrics)].map(({ table }) => table);
   const tables = new Set([...model.tables.map(({ name }) => name), ...used]);
   return [...tables].flatMap((table) =>
-    [...(table.includes('_') ? [] : [table]), ...(model.tables.find(({ name }) => name === table)?.names ?? [])]
+    [...(table.includes('_') ? [] : [table]), ...(findTableModel(model, table)?.names ?? [])]
       .flatMap(inflections)
       .map((word): NounEntry => [word.toLowerCase(), { kind: 'noun', table }]),
   );

@@ -1,4 +1,4 @@
-import { addToGroup } from '../../../base/group-by.js';
+import { addToGroup, groupBy } from '../../../base/group-by.js';
 import { memoize } from '../../../base/memoize.js';
 import { phraseKey, phraseKeyInitial, type TextAtom } from '../../../text/atoms.js';
 
@@ -11,12 +11,7 @@ type IndexedPhrase<Entry> = readonly [phrase: string, entry: Entry];
 export type PhraseIndex<Entry> = ReadonlyMap<string, readonly IndexedPhrase<Entry>[]>;
 
 export function buildPhraseIndex<Entry>(phrases: Iterable<IndexedPhrase<Entry>>): PhraseIndex<Entry> {
-  const phraseIndex = new Map<string, IndexedPhrase<Entry>[]>();
-  for (const phrase of phrases) {
-    const initial = phraseKeyInitial(phrase[0]);
-    addToGroup(phraseIndex, initial, phrase);
-  }
-  return phraseIndex;
+  return groupBy(phrases, ([phrase]) => phraseKeyInitial(phrase));
 }
 
 /** The phrases that begin at `start`, each with the index of the atom after it. */

@@ -1,6 +1,7 @@
 import { isCall, isKeywordPiece, parseModelExpression } from '../../expression.js';
 import type { JoinStep } from '../../join-path.js';
 import type { Dimension, MetricPart } from '../../model.js';
+import { findTableModel, tableHasTime } from '../../model-lookup.js';
 import { columnByRef } from '../../schema-lookup.js';
 import { type Grouping, requireJoinPath } from '../plan.js';
 import type { AggregationPass } from './aggregation-pass.js';
@@ -25,8 +26,7 @@ export function aggregateBeforeJoin(
   const [part] = pass.metrics;
   const { table } = part;
   // The guard reads a table that has a filter through a subquery, which MariaDB would copy if it were nested.
-  if (!dialect.aggregatesBeforeJoins || model.tables.some(({ name, filter }) => name === table && filter))
-    return undefined;
+  if (!dialect.aggregatesBeforeJoins || findTableModel(model, table)?.filter) return undefined;
   if (!canSharePass(pass, groups, writeContext) || !pass.metrics.every((each) => addsUp(each, writeContext)))
     return undefined;
 
@@ -84,10 +84,9 @@ function addsUp({ sql, table, timeRule, isZeroWhenEmpty }: MetricPart, writeCont
  * grouping and joining may compare them under different collations.
  */
 function leadsToLookupTable({ from, columns, to }: JoinStep, { model, schema }: SqlWriteContext): boolean {
-  const hasTime = (name: string): boolean => model.tables.some((each) => each.name === name && each.time);
   return (
-    hasTime(from) &&
-    !hasTime(to) &&
+    tableHasTime(model, from) &&
+    !tableHasTime(model, to) &&
     columns.every((column) => columnByRef(schema, { table: from, column }).type === 'number')
   );
 }

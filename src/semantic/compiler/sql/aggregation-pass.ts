@@ -1,13 +1,12 @@
-import { throwProblem } from '../../../base/problem.js';
-import type { PeriodShift } from '../../../text/periods/arithmetic.js';
-import type { Grain } from '../../../text/periods/period.js';
+import { allTime, type Grain } from '../../../text/periods/period.js';
 import { parseModelExpression, writeCondition } from '../../expression.js';
 import { canInlineFilter } from '../../metrics/aggregate.js';
+import { requireTimeColumn } from '../../metrics/metric-parts.js';
 import type { MetricPart } from '../../model.js';
 import { averagedDays } from '../counted-days.js';
 import { type Grouping, requireJoinPath } from '../plan.js';
 import type { MetricRowSet } from '../row-sets.js';
-import { writeDimensionConditions } from './conditions.js';
+import { withJoinPaths, writeDimensionConditions } from './conditions.js';
 import { type DimensionScope, writeGroupKey } from './dimension-sql.js';
 import { type JoinBuilder, type SqlWriteContext, selectFrom } from './join-builder.js';
 import { isOwnFilter, type PassWriter, writeAbsenceCondition } from './metric-kinds/absent-rows.js';
@@ -18,7 +17,7 @@ import { writeAggregate } from './metric-sql.js';
 import { entityKeyOf, planPassStages } from './pass-stages.js';
 import { referenceDays, writeRelativeDimension } from './relative-dimension.js';
 import type { SelectClauses } from './syntax/select.js';
-import { periodConditions, type ScopedTimeColumn, writeTimeBucket } from './time.js';
+import { periodConditions, type ScopedTimeColumn, writeShiftedDay, writeTimeBucket } from './time.js';
 
 /** Metrics that are aggregated in one pass over one table, which only many-to-one joins are added to. */
 export interface AggregationPass {
@@ -72,13 +71,8 @@ export function writeAggregationPass(
   const [period = null] = metrics.map((metric) => selectedPeriod(metric, rowSet, grain, writeContext));
   const proratedTo = isProrated(firstMetric, rowSet, writeContext) ? countedPeriod(firstMetric, rowSet) : null;
   const timeIn = (scope: JoinBuilder): ScopedTimeColumn => {
-    const time = firstMetric.time ?? throwProblem('period_needs_time_column', { metric: firstMetric.name });
-    return {
-      time,
-      sql: scope.columnWriter([])(time),
-      period: period ?? { start: null, end: null },
-      firstMonth: rowSet.firstMonth,
-    };
+    const time = requireTimeColumn(firstMetric);
+    return { time, sql: scope.columnWriter([])(time), period: period ?? allTime, firstMonth: rowSet.firstMonth };
   };
   const shiftDay = (day: string, times: number = 1): string =>
     shift ? writeShiftedDay(day, shift, writeContext, times) : day;
@@ -108,11 +102,7 @@ export function writeAggregationPass(
           ),
     );
     const metricFilters = writeMetricFilters(metrics, scope, writeContext);
-    const filters = rowSet.filters.map(({ on, filter }) => ({
-      dimension: on,
-      filter,
-      steps: requireJoinPath(model, firstMetric, on, 'filtered'),
-    }));
+    const filters = withJoinPaths(rowSet.filters, firstMetric, model);
     const where = [...(open?.conditions ?? (period ? periodConditions(timeIn(scope), writeContext) : []))];
     if (rowSet.skipsLeapDay) {
       const day = writeBucket('day');
@@ -141,15 +131,6 @@ export function writeAggregationPass(
     return stages.first({ keys, where, writeColumn, writeValue, writeDay: () => writeBucket('day') });
   });
   return stages.rest(select, groups.length);
-}
-
-export function writeShiftedDay(
-  day: string,
-  { months, days }: PeriodShift,
-  { dialect }: SqlWriteContext,
-  times: number = 1,
-): string {
-  return dialect.time.add(day, (months || days) * times, months ? 'month' : 'day');
 }
 
 /** The parts' filters: what they leave of the table together, and what each then needs inside its own aggregate. */

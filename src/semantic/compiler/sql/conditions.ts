@@ -5,9 +5,10 @@ import type { ValueType } from '../../../sql/result.js';
 import { characterVariants } from '../../../text/spellings.js';
 import { findColumnModel, plainColumnOf, toStoredNumber } from '../../column-meaning.js';
 import type { JoinStep } from '../../join-path.js';
-import type { Dimension } from '../../model.js';
-import { type MetricFilter, negatedOperators } from '../../queries/metric-query.js';
+import type { Dimension, MetricPart, SemanticModel } from '../../model.js';
+import { isRangeOperator, type MetricFilter, negatedOperators } from '../../queries/metric-query.js';
 import { requireTable } from '../../schema-lookup.js';
+import { type ResolvedFilter, requireJoinPath } from '../plan.js';
 import { type DimensionScope, dimensionType, writeDimensionOperand } from './dimension-sql.js';
 import { type JoinBuilder, type SqlWriteContext, selectFrom } from './join-builder.js';
 import { writeIdentifier } from './syntax/identifiers.js';
@@ -23,6 +24,18 @@ interface FilterWithJoinPath {
 type MetricFilterValue = MetricFilter['values'][number];
 
 const numberPattern = /^-?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
+
+export function withJoinPaths(
+  filters: readonly ResolvedFilter<Dimension>[],
+  part: MetricPart,
+  model: SemanticModel,
+): FilterWithJoinPath[] {
+  return filters.map(({ on, filter }) => ({
+    dimension: on,
+    filter,
+    steps: requireJoinPath(model, part, on, 'filtered'),
+  }));
+}
 
 /**
  * The conditions for filters on dimensions. Across a to-many join, a row is kept when one related row passes all such
@@ -58,7 +71,7 @@ function writeDimensionCondition(
 ): string {
   if (filter.op === 'me') return writeAskerCondition(dimension, scope, writeContext);
   // A dimension's own values are picked from those that are stored, and a bound is typed.
-  const ref = /^[<>]|between/.test(filter.op) ? plainColumnOf(dimension) : undefined;
+  const ref = isRangeOperator(filter.op) ? plainColumnOf(dimension) : undefined;
   const scale = (dimension.column ?? (ref && findColumnModel(writeContext.model, ref)))?.scale;
   const values = filter.values.map((value) =>
     scale && numberPattern.test(String(value)) ? toStoredNumber(String(value), scale) : value,

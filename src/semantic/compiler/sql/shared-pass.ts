@@ -1,14 +1,14 @@
-import { throwProblem } from '../../../base/problem.js';
 import type { Period } from '../../../text/periods/period.js';
 import { parseModelExpression } from '../../expression.js';
 import { canInlineFilter } from '../../metrics/aggregate.js';
 import { isReadEachDay } from '../../metrics/metric-capabilities.js';
+import { requireTimeColumn } from '../../metrics/metric-parts.js';
 import type { MetricPart } from '../../model.js';
 import { rowSpanOf, rowsCutBy, rowsFitGrain } from '../../row-spans.js';
 import { type Grouping, requireJoinPath } from '../plan.js';
 import type { MetricRowSet } from '../row-sets.js';
-import { type AggregationPass, writeMetricFilters, writeShiftedDay } from './aggregation-pass.js';
-import { writeDimensionConditions } from './conditions.js';
+import { type AggregationPass, writeMetricFilters } from './aggregation-pass.js';
+import { withJoinPaths, writeDimensionConditions } from './conditions.js';
 import { writeGroupKey } from './dimension-sql.js';
 import { type GroupingSets, isKeyUsed, writeGroupingSets, writePlainGrouping } from './grouping-sets.js';
 import { type JoinBuilder, type SqlWriteContext, selectFrom } from './join-builder.js';
@@ -16,7 +16,7 @@ import { hasPercentile } from './metric-kinds/percentile.js';
 import { lastSnapshotConditions } from './metric-kinds/snapshot.js';
 import { writeAggregate } from './metric-sql.js';
 import type { SelectClauses } from './syntax/select.js';
-import { periodConditions, type ScopedTimeColumn, writeTimeBucket } from './time.js';
+import { periodConditions, type ScopedTimeColumn, writeShiftedDay, writeTimeBucket } from './time.js';
 
 /** One pass over a table for several row sets, or for several groupings. Each row set has its own aggregates. */
 export interface SharedPass extends AggregationPass {
@@ -113,7 +113,7 @@ export function writeSharedPass(
   const rowSets = rowSetsOf(pass);
   const whole = coveringPeriod(rowSets);
   const timeIn = (scope: JoinBuilder, period: Period = whole): ScopedTimeColumn => {
-    const time = part.time ?? throwProblem('period_needs_time_column', { metric: part.name });
+    const time = requireTimeColumn(part);
     return { time, sql: scope.columnWriter([])(time), period, firstMonth: first.firstMonth };
   };
 
@@ -135,16 +135,7 @@ export function writeSharedPass(
     });
     const conditions = rowSets.map(({ period, filters }) => [
       ...writePeriod(period),
-      ...writeDimensionConditions(
-        filters.map(({ on, filter }) => ({
-          dimension: on,
-          filter,
-          steps: requireJoinPath(model, part, on, 'filtered'),
-        })),
-        scope,
-        writeContext,
-        { getTime },
-      ),
+      ...writeDimensionConditions(withJoinPaths(filters, part, model), scope, writeContext, { getTime }),
     ]);
     // The covering period stands by itself, so that an index, a partition or a row rule's subquery can use it.
     const common = [

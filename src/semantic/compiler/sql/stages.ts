@@ -1,4 +1,4 @@
-import { asSubquery, type SelectClauses, withSqlAlias, writeSelect } from './syntax/select.js';
+import { derivedTable, type SelectClauses, withSqlAlias } from './syntax/select.js';
 
 /** A SELECT whose first `keyCount` columns are the groups that its rows belong to. */
 export interface KeyedSelect {
@@ -21,6 +21,6 @@ export function aggregateStage(
   );
   const columns = inner.select.columns.map((column, index) => withSqlAlias(column, names[index] ?? ''));
   const keys = names.slice(0, keyCount);
-  const from = [`${asSubquery(writeSelect({ ...inner.select, columns }))} AS ${alias}`];
+  const from = [derivedTable({ ...inner.select, columns }, alias)];
   return { keyCount, select: { columns: [...keys, ...write(names.slice(inner.keyCount))], from, groupBy: keys } };
 }

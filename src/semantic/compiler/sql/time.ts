@@ -1,5 +1,6 @@
 import { throwProblem } from '../../../base/problem.js';
 import { typedLiteral } from '../../../sql/dialect.js';
+import type { PeriodShift } from '../../../text/periods/arithmetic.js';
 import { addDays } from '../../../text/periods/days.js';
 import type { Grain, Period } from '../../../text/periods/period.js';
 import type { TimeColumn } from '../../model.js';
@@ -154,4 +155,13 @@ function effectiveStorage(
 /** A day as a value of the type that buckets have. */
 export function writeDay(day: string, { dialect }: Pick<CompileContext, 'dialect'>): string {
   return dialect.hasDynamicTypes ? `'${day}'` : `DATE '${day}'`;
+}
+
+export function writeShiftedDay(
+  day: string,
+  { months, days }: PeriodShift,
+  { dialect }: Pick<CompileContext, 'dialect'>,
+  times: number = 1,
+): string {
+  return dialect.time.add(day, (months || days) * times, months ? 'month' : 'day');
 }

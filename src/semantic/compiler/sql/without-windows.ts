@@ -1,5 +1,5 @@
 import type { StatementAliases } from './syntax/aliases.js';
-import { asSubquery, type SelectClauses, withSqlAlias, writeSelect } from './syntax/select.js';
+import { asSubquery, derivedTable, type SelectClauses, withSqlAlias, writeSelect } from './syntax/select.js';
 
 // For MySQL 5.7, in its own syntax. Each form reads the groups' totals a second time.
 
@@ -39,7 +39,7 @@ export function writeSumSubquery(
     return `IF(${name} <=> ${sql}, ${later}, ${isBefore})`;
   }, 'TRUE');
   if (sorts.length > 0) where.push(isUpToRow);
-  const rows = `${asSubquery(writeSelect({ columns, from }))} AS others`;
+  const rows = derivedTable({ columns, from }, 'others');
   // An operand's outer brackets may be dropped, and a subquery needs its own.
   return `(${asSubquery(writeSelect({ columns: [sum], from: [rows], where }))})`;
 }

@@ -1,6 +1,7 @@
 import { problemMessage } from '../../../base/problem.js';
 import type { ColumnRef, Table } from '../../../sql/schema.js';
 import type { MetricPart, SemanticModel, TimeColumn } from '../../model.js';
+import { findTableModel } from '../../model-lookup.js';
 import { holdsDates } from '../../time-storage.js';
 import type { ModelLoadContext } from '../load-context.js';
 import type { MetricEntry } from '../model-file.js';
@@ -27,7 +28,7 @@ export function readTiming(
   if (entry.includesEnd && entry.between?.length !== 2)
     loadContext.mistakes.push({ path: [...path, 'includesEnd'], ...problemMessage('includes_end_needs_between') });
   if (entry.between) return readBetween(place, entry.between, model, loadContext);
-  const time = readTimeColumn(place, model, loadContext) ?? model.tables.find(({ name }) => name === table.name)?.time;
+  const time = readTimeColumn(place, model, loadContext) ?? findTableModel(model, table.name)?.time;
   if (entry.overTime && !time && !entry.time)
     loadContext.mistakes.push({ path: [...path, 'overTime'], ...problemMessage('over_time_needs_time') });
   if (entry.overTime !== 'last') return { time, timeRule: { kind: entry.overTime ?? 'within' }, reads: [] };

@@ -3,7 +3,7 @@ import type { Dialect } from '../../../sql/dialect.js';
 import type { Column, Table } from '../../../sql/schema.js';
 import type { SemanticModel, TimeColumn } from '../../model.js';
 import { columnByRef } from '../../schema-lookup.js';
-import { collectMistakes, type ModelLoadContext, parseColumnRef, requireToOnePath } from '../load-context.js';
+import { collectMistakes, type ModelLoadContext, parseToOneColumn } from '../load-context.js';
 import type { TableEntry } from '../model-file.js';
 
 type TimeEntry = Pick<TableEntry, 'time' | 'storage' | 'covers'>;
@@ -19,8 +19,7 @@ export function readTimeColumn(
   if (!key) return undefined;
   return collectMistakes(loadContext, [...path, ownKey ?? key], () => {
     if (!entry.time) return throwProblem('storage_without_time', { key });
-    const ref = parseColumnRef(loadContext.schema, table, entry.time);
-    requireToOnePath(model, table.name, ref);
+    const ref = parseToOneColumn(entry.time, table, model, loadContext);
     const storage = resolveTimeStorage(columnByRef(loadContext.schema, ref), entry.storage, loadContext.dialect);
     return { ...ref, ...storage, ...(entry.covers && { covers: entry.covers }) };
   });

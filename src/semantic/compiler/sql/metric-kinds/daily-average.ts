@@ -1,6 +1,5 @@
 import { groupBy } from '../../../../base/group-by.js';
-import type { BoundedPeriod } from '../../../../text/periods/arithmetic.js';
-import { addDays, addMonths } from '../../../../text/periods/days.js';
+import { addShift, type BoundedPeriod } from '../../../../text/periods/arithmetic.js';
 import type { Grain } from '../../../../text/periods/period.js';
 import type { MetricPart } from '../../../model.js';
 import { averagedDays, splitIntoBuckets } from '../../counted-days.js';
@@ -57,9 +56,8 @@ function writeDayCount(
   if (days.start === days.end) return 'NULL';
   const countIn = (period: BoundedPeriod): string => writeWeekdayCount(period, keptWeekdays(rowSet), groups, key);
   if (!grain) return countIn(days);
-  const { months = 0, days: shiftedDays = 0 } = rowSet.shift ?? {};
   const buckets = splitIntoBuckets(days, grain, rowSet, writeContext).map(({ bucket, start, end }) => ({
-    shown: writeDay(addDays(addMonths(bucket, months), shiftedDays), writeContext),
+    shown: writeDay(rowSet.shift ? addShift(bucket, rowSet.shift) : bucket, writeContext),
     count: countIn({ start, end }),
   }));
   const bucket = key(grain);

@@ -1,5 +1,7 @@
+import { wordSet } from '../../../../sql/grammar.js';
+
 /** Words that at least one of the engines, or the guard's parser, does not take for a bare name. */
-export const reservedWords: ReadonlySet<string> = new Set(
+export const reservedWords = wordSet(
   `accessible add all alter analyse analyze and anti any array as asc asensitive asof asymmetric at authorization
   autoincrement before between bigint binary blob both by call cascade case cast change char character check
   cluster collate collation column commit concurrently condition constraint continue convert create cross cube
@@ -26,5 +28,5 @@ export const reservedWords: ReadonlySet<string> = new Set(
   stats_sample_pages stored straight_join summarize symmetric system table tablesample terminated then tinyblob
   tinyint tinytext to top trailing transaction trigger trim true undo union unique unlock unpack unpivot
   unsigned update usage use user using utc_date utc_time utc_timestamp values varbinary varchar varcharacter
-  variadic varying verbose view virtual when where while window with write xor year_month zerofill`.split(/\s+/),
+  variadic varying verbose view virtual when where while window with write xor year_month zerofill`,
 );

@@ -46,6 +46,11 @@ export function asSubquery(query: string): string {
   return `(${indent(lineBreakMarker + query)}${lineBreakMarker})`;
 }
 
+/** A subquery in FROM. MySQL 5.7 has no CTEs. */
+export function derivedTable(select: SelectClauses, alias: string): string {
+  return `${asSubquery(writeSelect(select))} AS ${alias}`;
+}
+
 export function withSqlAlias(expression: string, alias: string): string {
   return expression === alias ? alias : `${expression} AS ${alias}`;
 }
