@@ -1,6 +1,6 @@
 import { ignoreProblem } from '../base/problem.js';
 import { type CompileContext, compileMetricQuery } from '../semantic/compiler/compile.js';
-import type { MetricQuery } from '../semantic/queries/metric-query.js';
+import { isRangeOperator, type MetricQuery } from '../semantic/queries/metric-query.js';
 import { parseSqlQuery } from '../sql/parser/parse.js';
 import type { SqlToken } from '../sql/parser/tokens.js';
 import type { Result } from '../sql/result.js';
@@ -74,7 +74,7 @@ function metricQueryCandidates(
     return {
       finding: emptiedByFilterFinding(filter.field, named?.names),
       widened: { ...query, filters: others?.length ? others : undefined },
-      isThreshold: thresholdPattern.test(filter.op),
+      isThreshold: isRangeOperator(filter.op),
       onMetric: named !== undefined && 'kind' in named,
     };
   });

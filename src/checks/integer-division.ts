@@ -27,11 +27,6 @@ import { findDeclaredTimeColumn } from './time/time-predicates.js';
 
 type BinaryOperation = NonNullable<ExprNode['BinaryOp']>;
 
-/** The nodes that the guard's tree does not name. */
-interface ExtraExprNodes {
-  readonly Case?: { conditions: readonly { result: ExprNode }[]; else_result?: ExprNode };
-}
-
 const integerTypePattern = /^(tiny|small|medium|big)?(int(eger)?[248]?|serial)\b/;
 
 /** Divisions of one whole number by another, which SQLite, PostgreSQL and Trino round towards zero. */
@@ -63,7 +58,7 @@ export function checkIntegerDivision(
   });
 
   function isIntegerExpr(written: ExprNode, block: SelectBlock): boolean {
-    const expr: ExprNode & ExtraExprNodes = stripParentheses(written);
+    const expr = stripParentheses(written);
     const all = (parts: readonly (ExprNode | undefined)[]): boolean =>
       parts.every((part) => !part || isIntegerExpr(part, block));
     if (expr.Value)

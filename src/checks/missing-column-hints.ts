@@ -1,4 +1,4 @@
-import type { DataReader } from '../access/access.js';
+import type { Access } from '../access/access.js';
 import { joinConditionsBetween } from '../semantic/join-conditions.js';
 import { dimensionDefinitionText } from '../semantic/metrics/metric-definition.js';
 import { parseSqlQuery } from '../sql/parser/parse.js';
@@ -17,10 +17,10 @@ const maxColumnsListed = 25;
  * For each column that a failed query reads from the wrong table: which table has it, and how to join that table. The
  * engine reports only the first such column, and only as unknown.
  */
-export function missingColumnHints(sql: string, reader: DataReader): string[] {
-  const blocks = resolveSelectBlocks(parseSqlQuery(sql, reader.dialect.grammar), reader);
+export function missingColumnHints(sql: string, access: Pick<Access, 'schema' | 'dialect' | 'model'>): string[] {
+  const blocks = resolveSelectBlocks(parseSqlQuery(sql, access.dialect.grammar), access);
   const hints = blocks.flatMap((block) =>
-    findMissingColumns(block).map((reference) => buildHint(reference, block, reader)),
+    findMissingColumns(block).map((reference) => buildHint(reference, block, access)),
   );
   return [...new Set(hints)].slice(0, maxHints);
 }
@@ -52,26 +52,30 @@ function hasKnownColumns(source: FromItem): boolean {
   return !sourceColumnNames(source).includes('') && (!starred || source.inner.sources.every(hasKnownColumns));
 }
 
-function buildHint({ path, owner: source }: ResolvedReference, block: SelectBlock, reader: DataReader): string {
+function buildHint(
+  { path, owner: source }: ResolvedReference,
+  block: SelectBlock,
+  access: Pick<Access, 'schema' | 'dialect' | 'model'>,
+): string {
   const [column = '', owner] = path.map(({ name }) => name).reverse();
   const same = (a: string, b: string | undefined): boolean => a.toLowerCase() === b?.toLowerCase();
   const otherCase = (source ? [source] : owner ? [] : block.sources)
     .flatMap(sourceColumnNames)
     .find((name) => same(name, column));
   if (otherCase)
-    return `Write ${reader.dialect.quoteName(otherCase)}, with the quotes and in that case, for ${column}.`;
-  const tablesWithColumn = reader.schema.tables.filter(({ columns }) => columns.some(({ name }) => same(name, column)));
+    return `Write ${access.dialect.quoteName(otherCase)}, with the quotes and in that case, for ${column}.`;
+  const tablesWithColumn = access.schema.tables.filter(({ columns }) => columns.some(({ name }) => same(name, column)));
   const used = block.sources.flatMap(({ use }) => use?.table ?? []);
   const named = source ? undefined : tablesWithColumn.find(({ name }) => same(name, owner));
   const joinPathTo = (to: Table): string[] =>
     (source?.use ? [source.use.table] : used)
-      .map((from) => joinConditionsBetween(from.name, to.name, reader))
+      .map((from) => joinConditionsBetween(from.name, to.name, access))
       .filter(({ length }) => length > 0)
       .sort((a, b) => a.length - b.length)[0] ?? [];
 
   const alias = block.sources.find(({ use }) => named && use?.table === named)?.name;
   if (alias) return `Write ${alias}.${column}, since ${owner} is called ${alias} here.`;
-  const dimension = reader.model.dimensions.find(({ name }) => same(name, column));
+  const dimension = access.model.dimensions.find(({ name }) => same(name, column));
   if (dimension && tablesWithColumn.length === 0)
     return `${column} is a dimension, not a column: in SQL it is ${dimensionDefinitionText(dimension)} of the table ${dimension.table}.`;
   const [only, another] = named ? [named] : tablesWithColumn;

@@ -1,7 +1,9 @@
 import type { DataReader } from '../access/access.js';
 import { Problem } from '../base/problem.js';
 import type { SqlOrigin } from '../guard/guarded-sql.js';
+import { writeIdentifier, writeTableName } from '../semantic/compiler/sql/syntax/identifiers.js';
 import type { Result } from '../sql/result.js';
+import type { Column, Table } from '../sql/schema.js';
 
 export interface ProbeOptions {
   readonly reader: DataReader;
@@ -25,4 +27,20 @@ export async function runProbeQuery(
     if (error instanceof Problem) return undefined;
     throw error;
   }
+}
+
+/** The first two values of a column that pass `test`, such as `> 0`, as they are stored. None if the probe fails. */
+export async function probeStoredValues(
+  table: Table,
+  column: Column,
+  test: string,
+  options: ProbeOptions,
+): Promise<string[]> {
+  const { reader } = options;
+  const { dialect } = reader;
+  const name = writeIdentifier(column.name, dialect);
+  // A driver may reformat a number in a column that is declared as a time.
+  const stored = dialect.hasDynamicTypes ? `'' || ${name}` : name;
+  const sql = `SELECT ${stored} FROM ${writeTableName(table, reader)} WHERE ${name} ${test} ${dialect.limitClause(2)}`;
+  return (await runProbeQuery(sql, 'free', options))?.rows.map(([cell]) => cell ?? '') ?? [];
 }

@@ -8,10 +8,7 @@ import { groupingKeys, isConstantColumn } from './joins/cardinality.js';
 import { type ColumnUse, getColumnUse } from './sql-analysis/column-uses.js';
 import { findOutsideSubqueries } from './sql-analysis/expressions.js';
 
-/**
- * Returns an error message if an aggregate with no GROUP BY is selected with a plain column. SQLite and MariaDB fill
- * that column from an arbitrary row.
- */
+/** Finds a plain column beside an aggregate with no GROUP BY. SQLite and MariaDB fill it from an arbitrary row. */
 export function checkUngroupedColumns(block: SelectBlock, model: SemanticModel): ProblemDetail | undefined {
   const { grammar } = block.statement;
   const { projection, group_by } = block.select;

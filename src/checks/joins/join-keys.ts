@@ -1,4 +1,4 @@
-import type { DataReader } from '../../access/access.js';
+import type { Access } from '../../access/access.js';
 import { memoize } from '../../base/memoize.js';
 import { problemDetail } from '../../base/problem.js';
 import type { ProblemDetail } from '../../base/problems/definition.js';
@@ -20,21 +20,21 @@ interface JoinKeyColumn extends ColumnRef {
   readonly isNumber: boolean;
 }
 
-/**
- * Returns an error message if two tables are joined on keys of different entities, which pairs rows that only happen to
- * have the same number.
- */
-export function checkJoinKeys(block: SelectBlock, reader: DataReader): ProblemDetail | undefined {
+/** Finds two tables joined on keys of different entities, which pairs rows that only happen to have the same number. */
+export function checkJoinKeys(
+  block: SelectBlock,
+  access: Pick<Access, 'schema' | 'dialect' | 'model'>,
+): ProblemDetail | undefined {
   const pairs = columnEqualities(block).map((uses) => ({
     uses,
-    keys: uses.map((use) => toJoinKey(use, block, reader.model)),
+    keys: uses.map((use) => toJoinKey(use, block, access.model)),
   }));
   for (const { uses, keys } of pairs) {
     const [left, right] = keys;
     // If the same two tables also have a valid join condition, this one is an intended filter.
     const sameTablePairs = pairs.filter((other) => other.uses.every(({ source }, at) => source === uses[at]?.source));
-    if (!left || !right || !sameTablePairs.every((other) => areUnrelatedKeys(other.keys, reader))) continue;
-    const joinPath = joinConditionsBetween(left.table, right.table, reader).join(' and ');
+    if (!left || !right || !sameTablePairs.every((other) => areUnrelatedKeys(other.keys, access))) continue;
+    const joinPath = joinConditionsBetween(left.table, right.table, access).join(' and ');
     return problemDetail('join_keys_unrelated', {
       left: `${left.table}.${left.column}`,
       right: `${right.table}.${right.column}`,
@@ -44,21 +44,24 @@ export function checkJoinKeys(block: SelectBlock, reader: DataReader): ProblemDe
   return undefined;
 }
 
-function areUnrelatedKeys([left, right]: readonly (JoinKeyColumn | undefined)[], reader: DataReader): boolean {
+function areUnrelatedKeys(
+  [left, right]: readonly (JoinKeyColumn | undefined)[],
+  access: Pick<Access, 'schema' | 'dialect' | 'model'>,
+): boolean {
   if (!left || !right || left.table === right.table || (left.root && left.root === right.root)) return false;
   // Dates and codes that are equal are the same thing, whichever tables list them.
   if (!left.isNumber && !right.isNumber) return false;
   if (left.column.toLowerCase() === right.column.toLowerCase() && left.column.toLowerCase() !== 'id') return false;
   const isNamedAfter = (key: JoinKeyColumn, other: JoinKeyColumn): boolean => {
-    const names = likelyForeignKeyNames(requireTable(reader.schema, (other.root ?? other).table));
+    const names = likelyForeignKeyNames(requireTable(access.schema, (other.root ?? other).table));
     return [key, key.root ?? key].some(({ column }) => names.has(normalizeKeyName(column)));
   };
   if (isNamedAfter(left, right) || isNamedAfter(right, left)) return false;
   // A key that no join references may be the same key as another table's, without that being declared.
-  if (!left.root || !right.root) return joinConditionsBetween(left.table, right.table, reader).length === 1;
+  if (!left.root || !right.root) return joinConditionsBetween(left.table, right.table, access).length === 1;
   // The same is true of the primary keys of two tables with no other relationship.
   return (
-    !left.isPrimary || !right.isPrimary || findJoinPath(reader.model, left.table, right.table).kind !== 'unrelated'
+    !left.isPrimary || !right.isPrimary || findJoinPath(access.model, left.table, right.table).kind !== 'unrelated'
   );
 }
 

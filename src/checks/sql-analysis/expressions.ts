@@ -4,7 +4,7 @@ import { isToken } from '../../sql/parser/tokens.js';
 import type { SelectBlock } from '../../sql/resolver/resolved-query.js';
 import { type ExprNode, type FunctionCallNode, findNodes, walkTree } from '../../sql/tree.js';
 
-/** Like `walk`, but it stays out of subqueries, which are blocks of their own. */
+/** Like `walkTree`, but it stays out of subqueries, which are blocks of their own. */
 export function walkOutsideSubqueries(node: unknown, enter: (key: string, value: unknown) => unknown): void {
   walkTree(node, (key, value) => key !== 'Subquery' && key !== 'subquery' && enter(key, value));
 }

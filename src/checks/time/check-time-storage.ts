@@ -1,6 +1,6 @@
 import { problemDetail } from '../../base/problem.js';
 import type { ProblemDetail } from '../../base/problems/definition.js';
-import { writeIdentifier, writeTableName } from '../../semantic/compiler/sql/syntax/identifiers.js';
+import { writeIdentifier } from '../../semantic/compiler/sql/syntax/identifiers.js';
 import { storageOfValues } from '../../semantic/load/time/stored-time-format.js';
 import type { TimeColumn } from '../../semantic/model.js';
 import type { Dialect } from '../../sql/dialect.js';
@@ -8,7 +8,7 @@ import { traceColumnSources } from '../../sql/resolver/column-sources.js';
 import type { ResolvedSql } from '../../sql/resolver/resolved-query.js';
 import type { Column, Table } from '../../sql/schema.js';
 import { type ExprNode, walkTree } from '../../sql/tree.js';
-import { type ProbeOptions, runProbeQuery } from '../probe.js';
+import { type ProbeOptions, probeStoredValues } from '../probe.js';
 import { type StoredTime, type TimeForm, type TimeReading, timeFormOf, timeReadingsOf } from './time-forms.js';
 import { findDeclaredTimeColumn } from './time-predicates.js';
 
@@ -101,8 +101,7 @@ async function probeUndeclaredColumns(
   resolved: ResolvedSql,
   options: ProbeOptions,
 ): Promise<Map<Column, TimeColumn['storage']>> {
-  const { reader } = options;
-  const { model, dialect } = reader;
+  const { model, dialect } = options.reader;
   const candidates = readings.flatMap(({ expr, needs }) =>
     traceColumnSources({ expr, origins: [] }, resolved).origins.flatMap(({ use: { table }, column }) => {
       const mayBeNumber = column.type === 'number' || (dialect.hasDynamicTypes && needs.kind === 'epoch');
@@ -112,10 +111,7 @@ async function probeUndeclaredColumns(
   );
   const found = await Promise.all(
     [...new Map(candidates)].slice(0, maxProbes).map(async ([column, table]) => {
-      const name = writeIdentifier(column.name, dialect);
-      const stored = dialect.hasDynamicTypes ? `'' || ${name}` : name;
-      const sql = `SELECT ${stored} FROM ${writeTableName(table, reader)} WHERE ${name} > 0 ${dialect.limitClause(2)}`;
-      const values = (await runProbeQuery(sql, 'free', options))?.rows.map(([cell]) => cell ?? '') ?? [];
+      const values = await probeStoredValues(table, column, '> 0', options);
       return [column, values.length > 0 ? storageOfValues(values) : 'unknown'] as const;
     }),
   );

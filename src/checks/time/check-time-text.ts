@@ -1,6 +1,5 @@
 import { problemDetail } from '../../base/problem.js';
 import type { ProblemDetail } from '../../base/problems/definition.js';
-import { writeIdentifier, writeTableName } from '../../semantic/compiler/sql/syntax/identifiers.js';
 import {
   findNumberOperands,
   isTimeText,
@@ -10,14 +9,13 @@ import {
 } from '../../sql/number-operands.js';
 import { traceColumnBranches } from '../../sql/resolver/column-sources.js';
 import type { ColumnOrigin, ResolvedSql } from '../../sql/resolver/resolved-query.js';
-import { type ProbeOptions, runProbeQuery } from '../probe.js';
+import { type ProbeOptions, probeStoredValues } from '../probe.js';
 
 const maxProbes = 6;
 
 /** Finds arithmetic on a time that is text. SQLite and MySQL use its first digits, so `end - start` is 2026 - 2026. */
 export async function checkTimeText(resolved: ResolvedSql, options: ProbeOptions): Promise<ProblemDetail | undefined> {
-  const { reader } = options;
-  const { dialect } = reader;
+  const { dialect } = options.reader;
   if (!dialect.readsTimesAsDigits) return undefined;
   const origins: ColumnOrigin[] = [];
   // A set, because a recursive CTE reads itself.
@@ -35,12 +33,8 @@ export async function checkTimeText(resolved: ResolvedSql, options: ProbeOptions
     .map(({ column, use }) => [column, use.table] as const);
   const found = await Promise.all(
     [...new Map(candidates)].slice(0, maxProbes).map(async ([column, table]) => {
-      const name = writeIdentifier(column.name, dialect);
-      // A driver may reformat a number in a column that is declared as a time.
-      const stored = dialect.hasDynamicTypes ? `'' || ${name}` : name;
-      const sql = `SELECT ${stored} FROM ${writeTableName(table, reader)} WHERE ${name} <> '' ${dialect.limitClause(2)}`;
-      const result = await runProbeQuery(sql, 'free', options);
-      return result?.rows.some(([cell]) => isTimeText(cell ?? '')) ? [column.name] : [];
+      const values = await probeStoredValues(table, column, "<> ''", options);
+      return values.some(isTimeText) ? [column.name] : [];
     }),
   );
   const [column] = found.flat();

@@ -7,10 +7,7 @@ import { getColumnUse, traceToStoredColumn } from '../sql-analysis/column-uses.j
 import { findOutsideSubqueries } from '../sql-analysis/expressions.js';
 import { extractLiteralText, findDeclaredTimeColumn } from './time-predicates.js';
 
-/**
- * Returns an error message if a column of years or other numbers is compared with a date. SQLite and MySQL accept this
- * silently.
- */
+/** Finds a column of years or other numbers that is compared with a date. SQLite and MySQL accept this silently. */
 export function checkDateNumberComparison(block: SelectBlock, model: SemanticModel): ProblemDetail | undefined {
   const pairs = [
     ...findOutsideSubqueries<NonNullable<ExprNode['BinaryOp']>>(block.select, 'BinaryOp')
