@@ -43,7 +43,7 @@ export function inferResultShape(result: Result, coverage: ResultCoverage = {}):
   const groupings = columns.filter((column) => column.role !== 'measure');
   const rows = withoutGrandTotal(result.rows, groupings, measures[0]);
   const { layout, totalRows } = result;
-  const keys = layout === 'records' ? [] : findKeyColumns(rows, groupings);
+  const keys = layout === 'records' ? [] : findRowNamingColumns(rows, groupings);
   const dated = keys.find((key) => key.role === 'time');
   return {
     layout,
@@ -95,7 +95,7 @@ export function detectSortOrder(values: readonly (number | undefined)[]): 'ascen
   return known.every((value, i) => value >= (known[i - 1] ?? value)) ? 'ascending' : undefined;
 }
 
-function findKeyColumns(rows: readonly ResultRow[], groupings: readonly DescribedColumn[]): DescribedColumn[] {
+function findRowNamingColumns(rows: readonly ResultRow[], groupings: readonly DescribedColumn[]): DescribedColumn[] {
   if (rows.length < 2) return [...groupings];
   const distinct = (columns: readonly DescribedColumn[]): number =>
     new Set(rows.map((row) => rowGroupKey(row, columns))).size;

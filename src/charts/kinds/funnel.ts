@@ -1,6 +1,6 @@
 import type { ChartView } from '../layout/layers.js';
 import { type PixelText, rectLayer, textLayer } from '../layout/pixel-marks.js';
-import { sanitizeChartText, textWidth, truncateToWidth } from '../layout/text-fit.js';
+import { maxTextWidth, sanitizeChartText, textWidth, truncateToWidth } from '../layout/text-fit.js';
 import { chartColours, chartWidth, lossColour, seriesColour, smallFontSize } from '../theme.js';
 
 export interface FunnelBar {
@@ -21,7 +21,7 @@ const maxLabelWidth = 110;
 /** Centred bars whose widths are in proportion, with each step's conversion in the gap above it. */
 export function funnelView(bars: readonly FunnelBar[], colourIndex: number, title?: string): ChartView {
   const labels = bars.map(({ label }) => truncateToWidth(sanitizeChartText(label), maxLabelWidth, smallFontSize));
-  const left = Math.max(...labels.map((label) => textWidth(label, smallFontSize))) + 12;
+  const left = maxTextWidth(labels, smallFontSize) + 12;
   const width = chartWidth - left;
   const centre = left + width / 2;
   const top = (index: number): number => index * (barHeight + gapHeight);

@@ -3,9 +3,9 @@ import {
   buildPanelTitle,
   type ChartLayer,
   type ChartView,
-  colourFromData,
   legendLayers,
   pixelPosition,
+  pixelRectEncoding,
 } from '../layout/layers.js';
 import type { ChartPanel, PlotData } from '../layout/plot-data.js';
 import { maxTextWidth, truncateToWidth } from '../layout/text-fit.js';
@@ -96,12 +96,7 @@ function panelView({ slots }: PlotData, panel: ChartPanel, stacked: boolean, lan
       {
         data: { values: [...rules, ...rects] },
         mark: { type: 'rect', cornerRadius: stacked ? 0 : 2, opacity: { expr: 'datum.opacity' } },
-        encoding: {
-          ...pixelPosition,
-          x2: { value: { expr: 'datum.x2' } },
-          y2: { value: { expr: 'datum.y2' } },
-          color: colourFromData,
-        },
+        encoding: pixelRectEncoding,
       },
       text(labels, above ? 'left' : 'right', chartColours.strong),
       text(valueLabels, 'left', chartColours.soft),

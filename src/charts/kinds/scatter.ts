@@ -1,3 +1,4 @@
+import type { DescribedColumn } from '../../results/describe-columns.js';
 import { formatColumnLabel, formatRowLabel } from '../../results/format/labels.js';
 import { numericCellValue, type ResultShape } from '../../results/result-shape.js';
 import {
@@ -31,17 +32,13 @@ export function scatterViews(shape: ResultShape, words: ChartLabels): ChartView[
   if (!across || !up) return [];
   const { language } = words;
   const named = shape.rows.length <= maxLabelledPoints;
+  const titleOf = (column: DescribedColumn): string => sanitizeChartText(formatColumnLabel(column, language));
   const points = shape.rows.flatMap((row): ScatterPoint[] => {
     const [x, y] = [numericCellValue(row, across), numericCellValue(row, up)];
-    const name = named
-      ? truncateToWidth(sanitizeChartText(formatRowLabel(row, shape.keys, words)), 110, labelFontSize)
-      : '';
     if (!x || !y) return [];
-    const tip = tooltipText(
-      { label: sanitizeChartText(formatRowLabel(row, shape.keys, words)) },
-      [sanitizeChartText(formatColumnLabel(across, language)), x, across],
-      [sanitizeChartText(formatColumnLabel(up, language)), y, up],
-    );
+    const label = sanitizeChartText(formatRowLabel(row, shape.keys, words));
+    const name = named ? truncateToWidth(label, 110, labelFontSize) : '';
+    const tip = tooltipText({ label }, [titleOf(across), x, across], [titleOf(up), y, up]);
     return [{ x: x.toNumber(), y: y.toNumber(), name, tip }];
   });
   const x = buildValueScale(
@@ -68,10 +65,7 @@ export function scatterViews(shape: ResultShape, words: ChartLabels): ChartView[
 
   return [
     {
-      title: buildPanelTitle(
-        { title: sanitizeChartText(formatColumnLabel(up, language)), measure: up },
-        shape.truncated ? [words.cutOff] : [],
-      ),
+      title: buildPanelTitle({ title: titleOf(up), measure: up }, shape.truncated ? [words.cutOff] : []),
       width,
       height,
       layer: [
@@ -83,7 +77,7 @@ export function scatterViews(shape: ResultShape, words: ChartLabels): ChartView[
               ...positionEncoding('x', x),
               axis: {
                 ...buildAxis(x, { grid: true }),
-                title: truncateToWidth(sanitizeChartText(formatColumnLabel(across, language)), width),
+                title: truncateToWidth(titleOf(across), width),
               },
             },
             y: { ...positionEncoding('y', y), axis: buildAxis(y, { grid: true, width: left }) },

@@ -1,5 +1,5 @@
 import type { TopLevelSpec } from 'vega-lite';
-import { type ChartLayer, colourFromData, pixelPosition } from '../layout/layers.js';
+import { type ChartLayer, colourFromData, pixelPosition, pixelRectEncoding } from '../layout/layers.js';
 import { maxTextWidth, sanitizeChartText, truncateToWidth } from '../layout/text-fit.js';
 import { chartColours, chartTheme, chartWidth, lossColour, seriesColour, smallFontSize } from '../theme.js';
 
@@ -96,12 +96,7 @@ export function buildWaterfallSpec(
       {
         data: { values: rects },
         mark: { type: 'rect', opacity: { expr: 'datum.opacity' } },
-        encoding: {
-          ...pixelPosition,
-          x2: { value: { expr: 'datum.x2' } },
-          y2: { value: { expr: 'datum.y2' } },
-          color: colourFromData,
-        },
+        encoding: pixelRectEncoding,
       },
       column(labels, left - 12),
       column(figures, chartWidth),

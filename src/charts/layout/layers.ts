@@ -103,6 +103,14 @@ export const pixelPosition = {
   y: { value: { expr: 'datum.y' } },
 } as const;
 
+/** The same for a rectangle, which has its far corner and its colour in the data too. */
+export const pixelRectEncoding = {
+  ...pixelPosition,
+  x2: { value: { expr: 'datum.x2' } },
+  y2: { value: { expr: 'datum.y2' } },
+  color: colourFromData,
+} as const;
+
 /** The measure's name, its unit (unless the values show a symbol), and a subtitle that says what was left out. */
 export function buildPanelTitle(
   { title, measure }: Pick<ChartPanel, 'title' | 'measure'>,

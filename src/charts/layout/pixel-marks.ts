@@ -1,4 +1,4 @@
-import { type ChartLayer, colourFromData, pixelPosition } from './layers.js';
+import { type ChartLayer, colourFromData, pixelPosition, pixelRectEncoding } from './layers.js';
 
 export interface PixelRect {
   readonly x: number;
@@ -21,12 +21,7 @@ export function rectLayer(values: readonly PixelRect[]): ChartLayer {
   return {
     data: { values: [...values] },
     mark: { type: 'rect', cornerRadius: 2 },
-    encoding: {
-      ...pixelPosition,
-      x2: { value: { expr: 'datum.x2' } },
-      y2: { value: { expr: 'datum.y2' } },
-      color: colourFromData,
-    },
+    encoding: pixelRectEncoding,
   };
 }
 

@@ -1,3 +1,4 @@
+import { groupBy } from '../../base/group-by.js';
 import type { DescribedColumn } from '../../results/describe-columns.js';
 import { formatColumnLabel, formatRowLabel, type SpecialValueLabels } from '../../results/format/labels.js';
 import {
@@ -143,14 +144,10 @@ function groupRows(
   columns: readonly DescribedColumn[],
   words: ChartLabels,
 ): PlotRowGroup[] {
-  const groups = new Map<string, { rows: ResultRow[]; label: string }>();
-  for (const row of rows) {
-    const key = rowGroupKey(row, columns);
-    const group = groups.get(key) ?? { rows: [], label: sanitizeChartText(formatRowLabel(row, columns, words)) };
-    group.rows.push(row);
-    groups.set(key, group);
-  }
-  return [...groups.values()];
+  return [...groupBy(rows, (row) => rowGroupKey(row, columns)).values()].map((own) => ({
+    rows: own,
+    label: sanitizeChartText(formatRowLabel(own[0] as ResultRow, columns, words)),
+  }));
 }
 
 /** The first of a ranking, or else the largest; either way in the query's order. */

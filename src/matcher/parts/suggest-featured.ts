@@ -1,5 +1,6 @@
 import { type Language, pickLabel } from '../../text/language.js';
 import { type MatchContext, matchDirect } from '../questions/match.js';
+import { capitalize } from '../questions/suggestion-templates.js';
 import { matchSequence } from '../sequences/match-sequence.js';
 import { matchOverview } from './match-overview.js';
 
@@ -31,7 +32,7 @@ export async function suggestFeaturedQuestions(context: MatchContext, language: 
   const questions: string[] = [];
   for (const [kind, definition, isUnderstood] of featured) {
     const text = definition && templates[language][kind](pickLabel(definition.names, language));
-    if (text && (await isUnderstood(text))) questions.push(text.charAt(0).toUpperCase() + text.slice(1));
+    if (text && (await isUnderstood(text))) questions.push(capitalize(text));
   }
   return questions;
 }

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 
 /** Why a question was not answered without a model. */
-export const noMatchReasons = [
+const noMatchReasons = [
   'too_long',
   'no_metrics',
   'unknown_words',

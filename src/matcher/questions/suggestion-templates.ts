@@ -73,4 +73,4 @@ function formatPeriodPhrase(period: string): string {
   return named ? `in ${capitalize(period)}` : period.replace(/^[A-Z](?=[a-z])/, (letter) => letter.toLowerCase());
 }
 
-const capitalize = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+export const capitalize = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);

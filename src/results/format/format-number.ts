@@ -57,8 +57,7 @@ export function formatCompactNumber(
   const magnitude = magnitudes[language].find(([power]) => size.e >= power);
   // A unit such as 万元 is scaled already.
   const scaled = /^[千万亿百]|^(k|m|thousands?|millions?)\b/i.test(style.unit ?? '');
-  if (style.format === 'percent' || scaled || size.e >= 15) return formatNumber(value, style);
-  if (!magnitude) return formatNumber(value, style);
+  if (!magnitude || style.format === 'percent' || scaled || size.e >= 15) return formatNumber(value, style);
   const [power, suffix] = magnitude;
   const mantissa = value.abs().div(10 ** power);
   const rounded = digits || language === 'en' ? size.div(10 ** power) : mantissa.toDP(mantissa.lt(10) ? 2 : 1);

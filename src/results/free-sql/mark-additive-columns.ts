@@ -3,7 +3,7 @@ import { stripParentheses } from '../../checks/sql-analysis/expressions.js';
 import { resolveSelectBlocks } from '../../checks/sql-analysis/select-blocks.js';
 import { parseSqlQuery } from '../../sql/parser/parse.js';
 import type { Result } from '../../sql/result.js';
-import { argumentExprs, type ExprNode, findNodes, functionName } from '../../sql/tree.js';
+import { argumentExprs, type ExprNode, findNodes, functionName, selectItemExpr } from '../../sql/tree.js';
 import { inferResultShape } from '../result-shape.js';
 
 /**
@@ -20,7 +20,7 @@ export function markAdditiveColumns(result: Result, sql: string, access: Pick<Ac
   if (!plain || items.length !== result.columns.length || result.rows.length < 2 || inferResultShape(result).time)
     return result;
   const columns = result.columns.map((column, at) => {
-    const expr = items[at]?.ExprWithAlias?.expr ?? items[at]?.UnnamedExpr;
+    const expr = selectItemExpr(items[at]);
     return expr && isAdditiveExpr(expr) && column.additive !== false ? { ...column, additive: true } : column;
   });
   return { ...result, columns };

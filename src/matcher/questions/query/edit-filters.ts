@@ -64,7 +64,7 @@ function isLocationDimension({ name, names }: Dimension): boolean {
 }
 
 function mergeFilter(selection: FilterClause, filters: MetricFilter[], request: ParsedQuestion): MetricFilter {
-  const { followUpKind: tie } = request;
+  const { followUpKind } = request;
   const field = selection.dimension.name;
   const [earlier, another] = filters.filter((filter) => filter.field === field);
   declineIf(another, 'The last query filters that dimension twice.');
@@ -72,10 +72,10 @@ function mergeFilter(selection: FilterClause, filters: MetricFilter[], request: 
   const values = [...selection.values];
   const union = (): MetricFilter['values'] => [...new Set([...(earlier?.values ?? []), ...values])];
   if (!selection.negated) {
-    assertMatch(tie !== 'also' || earlier?.op === 'in', 'There is no list to add that value to.');
-    return { field, op: 'in', values: tie === 'also' ? union() : values };
+    assertMatch(followUpKind !== 'also' || earlier?.op === 'in', 'There is no list to add that value to.');
+    return { field, op: 'in', values: followUpKind === 'also' ? union() : values };
   }
-  if (!earlier || tie === 'instead') return { field, op: 'not_in', values };
+  if (!earlier || followUpKind === 'instead') return { field, op: 'not_in', values };
   if (earlier.op === 'not_in') return { field, op: 'not_in', values: union() };
   const left = earlier.values.filter((value) => !values.includes(String(value)));
   assertMatch(earlier.op === 'in' && left.length < earlier.values.length, 'It excludes what was never included.');

@@ -21,7 +21,7 @@ export function editOrder(request: ParsedQuestion, base: MetricQuery, query: Met
     ),
     ...filterByKind(request.clauses, 'sortKey').map(({ field }) => field),
   ];
-  const direction = judge(single('direction'), main);
+  const direction = resolveDirection(single('direction'), main);
   declineIf(moreKeys.length > 0, 'It sorts by two things.');
   if (has('top')) {
     const ranking = rank(request, base, fields, main);
@@ -54,7 +54,7 @@ export function editOrder(request: ParsedQuestion, base: MetricQuery, query: Met
 }
 
 function rank({ groups, single }: ParsedQuestion, base: MetricQuery, fields: string[], main: Metric): QueryOrdering {
-  const direction = judge(single('top'), main) ?? 'desc';
+  const direction = resolveDirection(single('top'), main) ?? 'desc';
   // With no subject, what is ranked is the only grouping there is.
   const subject = groups.find(isSubjectGrouping);
   const others = groups.filter((group) => subject && group !== subject);
@@ -71,7 +71,7 @@ function rank({ groups, single }: ParsedQuestion, base: MetricQuery, fields: str
 }
 
 /** The best is the highest only where more is better. */
-function judge(clause: OfKind<QuestionClause, 'top' | 'direction'> | undefined, metric: Metric) {
+function resolveDirection(clause: OfKind<QuestionClause, 'top' | 'direction'> | undefined, metric: Metric) {
   if (!clause?.judged || isHigherBetter(metric)) return clause?.direction;
   assertMatch(metric.better === 'lower', 'The best may be the highest or the lowest.');
   return clause.direction === 'asc' ? 'desc' : 'asc';

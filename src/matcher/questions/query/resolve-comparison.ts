@@ -67,7 +67,7 @@ function splitPeriods({ clauses, has }: ParsedQuestion): [PeriodClause | undefin
   declineIf((more || has('baseline')) && others.some(({ against }) => !against), 'It names too many periods.');
   const swaps = own && other && !more && !saysPrevious(other) && String(own.period.start) < String(other.period.start);
   // "March vs last month" may mean February.
-  declineIf(swaps && /\blast (?!\d)|^上 (?!半)/.test(other.key), 'It may count back from today or from its period.');
+  declineIf(swaps && saysLast(other), 'It may count back from today or from its period.');
   return swaps ? [other, [own]] : [own, others];
 }
 
@@ -113,10 +113,13 @@ function compareWithPeriod(clause: PeriodClause, subject: ComparedSubject): Metr
   // 去年同期 is read as a comparison of its own.
   declineIf(clause.relative, 'Its other period is counted from the first.');
   declineIf(start < other.end && other.start < end, 'Its two periods overlap.');
-  const countsBack = saysPrevious(clause) || (clause.against && /\blast (?!\d)|^上 (?!半)/.test(key) && !adjoins);
+  const countsBack = saysPrevious(clause) || (clause.against && saysLast(clause) && !adjoins);
   declineIf(countsBack && end <= calendar.today, 'It may count back from today or from its period.');
   // "Yesterday vs last week" means the same day of that week.
   const isAlike = Math.abs(days - otherDays) <= days / 8 || (period.name && other.name);
   assertMatch(isAlike || (isLevel && clause.closing), 'Its two periods differ in length.');
   return other;
 }
+
+/** "Last month" and 上月, but not "last 7 days" or 上半年. */
+const saysLast = ({ key }: PeriodClause): boolean => /\blast (?!\d)|^上 (?!半)/.test(key);

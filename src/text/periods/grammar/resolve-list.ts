@@ -28,12 +28,12 @@ export function resolvePeriodList(
     return { phrase, number, point: (fuller ? sides.right : sides?.left) ?? [] };
   });
   const items = parsed.map(({ phrase, number, point }, at): PeriodListItem => {
-    const model = [...parsed.slice(at + 1), ...parsed.slice(0, at).reverse()].find(
+    const neighbour = [...parsed.slice(at + 1), ...parsed.slice(0, at).reverse()].find(
       (other) => other.number === undefined,
     );
     // A full-width comma ends a clause, so the number before it belongs to something else.
     const borrowed =
-      number === undefined ? [] : [numberAsPartOf(text[phrase.to] === '，' ? [] : (model?.point ?? []), number)];
+      number === undefined ? [] : [numberAsPartOf(text[phrase.to] === '，' ? [] : (neighbour?.point ?? []), number)];
     return { phrase, text: text.slice(phrase.from, phrase.to), expression: [...point, ...borrowed], borrowed };
   });
   return items.map((item, at) => resolveItem(item, items.slice(0, at).reverse(), items.slice(at + 1), calendar));

@@ -109,8 +109,8 @@ export function findBareNumber(tokens: readonly PeriodToken[]): number | undefin
 
 export function numberAsPartOf(expression: PeriodExpression, value: number): PeriodPart {
   const parts = sortPeriodParts(expression);
-  const model = value > 1000 ? parts[0] : parts.at(-1);
-  return model?.like?.(value) ?? { size: 0 };
+  const example = value > 1000 ? parts[0] : parts.at(-1);
+  return example?.like?.(value) ?? { size: 0 };
 }
 
 function collectParts(tokens: readonly PeriodToken[], calendar: Calendar): PeriodExpression | undefined {
