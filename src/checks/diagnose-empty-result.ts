@@ -1,5 +1,6 @@
 import { ignoreProblem } from '../base/problem.js';
 import { type CompileContext, compileMetricQuery } from '../semantic/compiler/compile.js';
+import { isMetric } from '../semantic/compiler/plan.js';
 import { isRangeOperator, type MetricQuery } from '../semantic/queries/metric-query.js';
 import { parseSqlQuery } from '../sql/parser/parse.js';
 import type { SqlToken } from '../sql/parser/tokens.js';
@@ -75,7 +76,7 @@ function metricQueryCandidates(
       finding: emptiedByFilterFinding(filter.field, named?.names),
       widened: { ...query, filters: others?.length ? others : undefined },
       isThreshold: isRangeOperator(filter.op),
-      onMetric: named !== undefined && 'kind' in named,
+      onMetric: named !== undefined && isMetric(named),
     };
   });
   const withoutPeriod = { ...query, period: undefined, compare: query.grain && query.compare };

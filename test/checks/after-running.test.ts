@@ -51,6 +51,16 @@ for (const engine of testEngines) {
       expect(await diagnoseEmptyResult({ metrics: ['orders'], period: month(1), filters }, context)).toBeUndefined();
     });
 
+    it('blames a threshold on a metric before the period, where removing either gives rows', async () => {
+      const filters = [only('country', 'USA'), { field: 'revenue', op: '>', values: [25] }];
+      const query = { metrics: ['revenue'], by: ['country'], period: month(3), filters };
+      expect(await diagnoseEmptyResult(query, context)).toMatchObject({
+        finding: { kind: 'emptied_by_filter', filter: 'revenue' },
+        widened: { period: month(3), filters: [filters[0]] },
+        isThreshold: true,
+      });
+    });
+
     const select = 'SELECT sum(total) FROM orders o, customers c WHERE';
     it.each([
       [
