@@ -105,7 +105,7 @@ function buildNumberFilter(
         ? unit === '%'
         : unit === undefined ||
           unit === metric.unit ||
-          (unit !== '%' && metric.format === 'currency' && isSameCurrency(unit, metric.unit));
+          (metric.format === 'currency' && isSameCurrency(unit, metric.unit));
     assertMatch(fits, 'Its number is not in the unit of the metric.');
   }
   const [low, high] = numbers;

@@ -51,5 +51,5 @@ export function* findNumbersAt(
 
 /** Whether an amount in `unit` can be compared with a metric in `metricUnit`. */
 export function isSameCurrency(unit: string, metricUnit: string | undefined): boolean {
-  return metricUnit === undefined || units[metricUnit.toLowerCase()] === unit;
+  return unit !== '%' && (metricUnit === undefined || units[metricUnit.toLowerCase()] === unit);
 }
