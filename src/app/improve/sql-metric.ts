@@ -1,3 +1,4 @@
+import { ignoreProblem } from '../../base/problem.js';
 import { filterByKind, type QuestionToken } from '../../matcher/questions/tokens/token.js';
 import { findColumnMeaning, plainAggregateColumn, plainColumnOf } from '../../semantic/column-meaning.js';
 import type { SchemaWithDialect } from '../../semantic/expression.js';
@@ -5,7 +6,9 @@ import { metricParts } from '../../semantic/metrics/metric-parts.js';
 import type { Metric, SemanticModel } from '../../semantic/model.js';
 import { requireTable } from '../../semantic/schema-lookup.js';
 import type { SqlGrammar } from '../../sql/grammar.js';
+import { parseSqlExpression } from '../../sql/parser/parse.js';
 import { tokenizeSql } from '../../sql/parser/tokens.js';
+import { conjuncts } from '../../sql/tree.js';
 import type { ProposedMetric } from './proposal.js';
 import type { SqlAggregate } from './sql-aggregate.js';
 
@@ -79,8 +82,11 @@ function definitionKey({ table, sql, filter = '', time }: SqlMetric['definition'
   return JSON.stringify([table, normalizeSql(sql, grammar), splitConditions(filter, grammar), time]);
 }
 
+/** Only an AND that joins whole conditions lets them be put in order. */
 function splitConditions(filter: string, grammar: SqlGrammar): string[] {
-  return normalizeSql(filter, grammar).split(' and ').sort();
+  const parsed = ignoreProblem(() => parseSqlExpression(filter, grammar));
+  const parts = normalizeSql(filter, grammar).split(' and ');
+  return parts.length === conjuncts(parsed?.expr).length ? parts.sort() : [parts.join(' and ')];
 }
 
 function normalizeSql(sql: string, grammar: SqlGrammar): string {
