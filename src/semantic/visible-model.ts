@@ -21,7 +21,7 @@ export type SubqueryTest = (expression: string, tables: readonly string[]) => bo
 /**
  * The part of the model that a person can use. A metric gives the same numbers as in the full model, or is left out.
  */
-export function visibleModel(model: SemanticModel, schema: Schema, mayRun: SubqueryTest = () => true): SemanticModel {
+export function visibleModel(model: SemanticModel, schema: Schema, mayRun: SubqueryTest): SemanticModel {
   const tables = new Map(schema.tables.map((table) => [table.name, table.columns]));
   const find = ({ table, column }: ColumnRef): { masked?: boolean } | undefined =>
     tables.get(table)?.find(({ name }) => name === column);

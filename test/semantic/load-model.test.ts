@@ -176,17 +176,21 @@ describe('visibleModel', () => {
       region: { table: Regions, sql: name }
       pay: { table: Customers, sql: pay }`;
   const seenWithout = (hidden: string[], masked: string[] = [], file = yaml) =>
-    visibleModel(load(file), {
-      ...schema,
-      tables: schema.tables
-        .filter(({ name }) => !hidden.includes(name))
-        .map((table) => ({
-          ...table,
-          columns: table.columns
-            .filter(({ name }) => !hidden.includes(`${table.name}.${name}`))
-            .map((column) => ({ ...column, masked: masked.includes(`${table.name}.${column.name}`) })),
-        })),
-    });
+    visibleModel(
+      load(file),
+      {
+        ...schema,
+        tables: schema.tables
+          .filter(({ name }) => !hidden.includes(name))
+          .map((table) => ({
+            ...table,
+            columns: table.columns
+              .filter(({ name }) => !hidden.includes(`${table.name}.${name}`))
+              .map((column) => ({ ...column, masked: masked.includes(`${table.name}.${column.name}`) })),
+          })),
+      },
+      () => true,
+    );
   const names = (things: readonly { name: string }[]) => things.map(({ name }) => name);
 
   it('drops what needs a hidden or masked column, and names neither', () => {
