@@ -26,7 +26,7 @@ export interface SemanticModel {
   readonly examples: readonly ModelExample[];
   /** What the sampled values of text and JSON columns look like. Left out where no person reads rows through the model. */
   readonly valueVerdict?: (column: Column) => ValueVerdict | undefined;
-  /** The data is the asker's own file, so only the names that are sensitive in any table count. */
+  /** The data is the asker's own file, so only the names and values that are sensitive in any table count. */
   readonly uploaded?: true;
   /** Set only in a person's view: groups of fewer rows are withheld from them. */
   readonly minGroupSize?: number;

@@ -1,5 +1,7 @@
+import { columnSensitivity } from '../../access/sensitivity/column-sensitivity.js';
 import type { GuardedSql } from '../../guard/guarded-sql.js';
 import type { MetricQuery } from '../../semantic/queries/metric-query.js';
+import { requireTable } from '../../semantic/schema-lookup.js';
 import type { Result } from '../../sql/result.js';
 import type { Language } from '../../text/language.js';
 import type { Agent } from '../agent.js';
@@ -12,7 +14,7 @@ const maxValueOptions = 4;
 /** The question about how to read a file that these statements depend on, if one is still open. */
 export function askAboutReading(
   statements: readonly GuardedSql[],
-  { fileReadings, files, model }: Agent,
+  { fileReadings, files, model, schema }: Agent,
   language: Language,
   query?: MetricQuery,
 ): ClarificationRequest | undefined {
@@ -25,7 +27,8 @@ export function askAboutReading(
     );
     if (!question) continue;
     // Grants apply to a `file:` datasource, so only the cells of an upload with no masked column are quoted.
-    const mayQuote = files && !model.tables.some((table) => table.name === name && table.columns.length > 0);
+    const own = requireTable(schema, name);
+    const mayQuote = files && !own.columns.some((column) => columnSensitivity(own, column, model));
     const isLimited = onTable.some(({ limitedTables, minGroupSize }) => limitedTables.length > 0 || minGroupSize);
     const words = readingWords[language];
     const place = words.place(name, isLimited ? undefined : question.line, mayQuote ? question.value : undefined);

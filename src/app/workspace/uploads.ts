@@ -16,6 +16,7 @@ import { openKnowledge } from '../../knowledge/knowledge.js';
 import { detectTimeStorage } from '../../semantic/load/time/detect-time-storage.js';
 import { noopStore } from '../../store/key-value.js';
 import type { Store } from '../../store/store.js';
+import { createColumnSampler } from './column-sampler.js';
 import { inferFileModel } from './infer-file-model.js';
 import type { DatasourceDependencies } from './open-datasource.js';
 import { openDatasource } from './open-datasource.js';
@@ -75,7 +76,9 @@ export function openUploadAgents(dependencies: UploadDependencies): UploadAgents
       const schema = await datasource.schema();
       const inferred = { ...(await inferFileModel(schema, datasource)), uploaded: true as const };
       const allRows = unrestrictedAccess(schema, inferred, datasource.dialect);
-      const model = await detectTimeStorage(inferred, createDataReader(allRows, datasource));
+      const dated = await detectTimeStorage(inferred, createDataReader(allRows, datasource));
+      const sampler = createColumnSampler(datasource, 'upload', { ...dependencies, store: noopStore });
+      const model = { ...dated, valueVerdict: await sampler.verdictsFor(schema, dated) };
       return {
         imported,
         remove,

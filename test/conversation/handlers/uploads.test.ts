@@ -47,3 +47,16 @@ describe.each(chatPlatforms)('a file dropped into %s', (platform) => {
     );
   });
 });
+
+it('masks a column of an upload by its values, but not the address of a shop', async ({ onTestFinished }) => {
+  const { intern: user, ask, model, close } = await startChatHarness('slack');
+  onTestFinished(close);
+  const bytes = Buffer.from(
+    'shop,who,site,revenue\nElm,ann@example.com,12 Elm Street,5\nOak,bo@example.com,7 Oak Road,9\n',
+  );
+  const read = await ask({ user, file: { name: 'shops.csv', bytes } });
+  model.replies(sqlModelReply('SELECT * FROM shops'));
+  const listed = await ask({ user, text: 'Show me all of it, row by row' });
+  expect(listed.text).toContain('12 Elm Street');
+  expect(read.text + listed.text + model.calls[0].prompt).not.toContain('ann@');
+});
