@@ -1,6 +1,6 @@
 import { z } from 'zod';
+import { parseJsonOrUndefined } from '../../src/base/parse-json.js';
 import type { ChatMessageEvent } from '../../src/conversation/chat-event.js';
-import { parseJsonOrUndefined } from '../shared/parse-json.js';
 import { extractDocumentLinks } from './documents/links.js';
 
 interface FeishuIncomingMessage {

@@ -3,8 +3,8 @@ import type { IncomingHttpHeaders } from 'node:http';
 import { AESCipher } from '@larksuiteoapi/node-sdk';
 import { z } from 'zod';
 import { timingSafeEquals } from '../../src/base/digest.js';
+import { parseJsonOrUndefined } from '../../src/base/parse-json.js';
 import { isRecentRequest, type WebhookHandler } from '../shared/events/webhook.js';
-import { parseJsonOrUndefined } from '../shared/parse-json.js';
 import { feishuEventTimeSchema } from './events.js';
 
 interface FeishuWebhookKeys {

@@ -1,7 +1,7 @@
 import { isValidSlackRequest } from '@slack/bolt';
 import { z } from 'zod';
+import { parseJsonOrUndefined } from '../../src/base/parse-json.js';
 import { isRecentRequest, type WebhookHandler } from '../shared/events/webhook.js';
-import { parseJsonOrUndefined } from '../shared/parse-json.js';
 
 const challengeSchema = z.object({ type: z.literal('url_verification'), challenge: z.string() });
 

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import type { z } from 'zod';
 import { ConfigError, type Diagnostic } from '../../base/config-file/diagnostic.js';
 import { isYamlMap } from '../../base/config-file/yaml-text.js';
+import { parseJsonOrUndefined } from '../../base/parse-json.js';
 import { UsageError, usageMessage } from '../../base/problem.js';
 
 interface NumberedLine {
@@ -28,7 +29,7 @@ export function parseJsonLines<T>(
   const mistakes: Diagnostic[] = [];
   const values = lines.flatMap(({ line, text }) => {
     if (!text) return [];
-    const json = tryParseJsonLine(text);
+    const json = parseJsonOrUndefined(text);
     const parsed = schema.safeParse(json);
     if (parsed.success) return [{ ...parsed.data, line }];
     const messages = isYamlMap(json)
@@ -43,14 +44,6 @@ export function parseJsonLines<T>(
 
 export function throwIfAnyMistakes(mistakes: readonly Diagnostic[]): void {
   if (mistakes.length > 0) throw new ConfigError(mistakes.slice(0, maxMistakes));
-}
-
-export function tryParseJsonLine(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }
 
 function readUtf8File(file: string): string {

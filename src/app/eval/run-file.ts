@@ -1,8 +1,9 @@
 import { appendFileSync, mkdirSync, readFileSync, truncateSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { z } from 'zod';
+import { parseJsonOrUndefined } from '../../base/parse-json.js';
 import { UsageError } from '../../base/problem.js';
-import { parseJsonLines, readNumberedLines, tryParseJsonLine } from './json-lines.js';
+import { parseJsonLines, readNumberedLines } from './json-lines.js';
 import { evalVerdicts } from './judge-answer.js';
 
 const runHeaderSchema = z.object({
@@ -41,13 +42,13 @@ interface EvalRun extends EvalRunHeader {
 }
 
 export function isEvalRunFile(file: string): boolean {
-  return runHeaderSchema.safeParse(tryParseJsonLine(readNumberedLines(file)[0]?.text ?? '')).success;
+  return runHeaderSchema.safeParse(parseJsonOrUndefined(readNumberedLines(file)[0]?.text ?? '')).success;
 }
 
 /** Skips a last line that a killed process left incomplete. If a question was asked again, its latest result counts. */
 export function readEvalRun(file: string): EvalRun {
   const [first, ...lines] = readNumberedLines(file);
-  const header = runHeaderSchema.safeParse(tryParseJsonLine(first?.text ?? '')).data;
+  const header = runHeaderSchema.safeParse(parseJsonOrUndefined(first?.text ?? '')).data;
   if (!header) throw new UsageError(`${file} is not a run that tabletalk eval wrote.`);
   const results = parseJsonLines(file, lines.slice(0, -1), caseResultSchema).map(
     ({ line, ...result }) => [result.id, result] as const,

@@ -9,12 +9,12 @@ import { foundDefinitionSchema } from '../../../../../src/app/finance/definition
 import { definitionEdits } from '../../../../../src/app/finance/definition-edits.js';
 import { matchFigures } from '../../../../../src/app/finance/match-figures.js';
 import { readFigurePeriod, requireFigure, type TrustedFigure } from '../../../../../src/app/finance/trusted-figure.js';
+import { parseJsonOrUndefined } from '../../../../../src/base/parse-json.js';
 import { findByName } from '../../../../../src/semantic/queries/query-fields.js';
 import { pickLabel } from '../../../../../src/text/language.js';
 import { calendarAt } from '../../../../../src/text/periods/calendar.js';
 import { addMonths } from '../../../../../src/text/periods/days.js';
 import type { Calendar } from '../../../../../src/text/periods/period.js';
-import { parseJsonOrUndefined } from '../../../../shared/parse-json.js';
 import { hiddenFields, inputField, withoutFields } from '../../form-fields.js';
 import { type Html, html } from '../../html.js';
 import type { AgentSettingServices } from '../../page.js';
