@@ -19,8 +19,7 @@ export function readSqliteResult(
   const collector = createResultCollector(job.limits);
   const holdsText = columns.map(() => false);
   if (collector.start(columns.map(({ name }) => ({ name, type: 'text' })))) {
-    const text = withRowLimit(job.lenient ? withTextAsBytes(job.text, columns.length) : job.text, job.limits.rows + 1);
-    const source = text === job.text ? statement : database.prepare(text);
+    const source = job.lenient ? database.prepare(withTextAsBytes(job.text, columns.length)) : statement;
     const rows = source.raw(true).safeIntegers(true).iterate() as IterableIterator<SqliteValue[]>;
     for (const row of rows) {
       const cells = (job.lenient ? decodeText(row) : row).map((value, index) => {
@@ -66,19 +65,11 @@ function formatBooleans(row: readonly Cell[], types: readonly ValueType[]): Cell
   );
 }
 
-/** libsql cannot end a statement that has rows left, so its process would have to be replaced. */
-function withRowLimit(sql: string, rows: number): string {
-  const canLimit = Number.isSafeInteger(rows) && /^\s*(select|with)\b/i.test(sql);
-  return canLimit ? `SELECT * FROM (${asSubquery(sql)}) LIMIT ${rows}` : sql;
-}
-
-const asSubquery = (sql: string): string => `${sql.trimEnd().replace(/;$/, '')}\n`;
-
 /** Each column becomes two: whether it is text, and its value. OFFSET keeps the inner query's order. */
 function withTextAsBytes(sql: string, count: number): string {
   const names = Array.from({ length: count }, (_, index) => `c${index}`);
   const pairs = names.map((c) => `typeof(${c}) = 'text', iif(typeof(${c}) = 'text', CAST(${c} AS BLOB), ${c})`);
-  return `WITH tabletalk_rows (${names.join(', ')}) AS (${asSubquery(sql)})
+  return `WITH tabletalk_rows (${names.join(', ')}) AS (${sql.trimEnd().replace(/;$/, '')}\n)
     SELECT ${pairs.join(', ')} FROM tabletalk_rows LIMIT -1 OFFSET 0`;
 }
 

@@ -1,10 +1,13 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import { packagePath } from '../../base/package-path.js';
-import { Problem } from '../../base/problem.js';
+import { ignoreProblem, Problem } from '../../base/problem.js';
+import { findTokenAtSameDepth } from '../../sql/clauses.js';
+import { isToken, tokenizeSql } from '../../sql/parser/tokens.js';
 import type { Result } from '../../sql/result.js';
 import { fileIdentity, requireFileIdentity } from '../connection/database-file.js';
 import { outOfMemoryProblem } from '../problems.js';
 import type { DatabaseSession, SessionStatement } from '../sessions/engine.js';
+import { sqliteGrammar } from './grammar.js';
 import type { SqliteJob, SqliteReply } from './messages.js';
 
 /** A query blocks its thread and libsql cannot cancel it, so each session is a child process that can be killed. */
@@ -35,7 +38,8 @@ export class SqliteSession implements DatabaseSession {
     return this;
   }
 
-  async run({ text, limits }: SessionStatement): Promise<Result> {
+  async run({ text: sql, limits }: SessionStatement): Promise<Result> {
+    const text = withRowLimit(sql, limits.rows + 1);
     let reply = await this.sendAndReceive({ text, limits, lenient: false });
     if (!reply && !this.closed && this.child?.signalCode !== 'SIGKILL') {
       // libsql aborts its process on text that is not valid UTF-8, and old databases have some.
@@ -70,4 +74,11 @@ export class SqliteSession implements DatabaseSession {
       if (job) this.child?.send(job, (error: Error | null) => error && ended());
     });
   }
+}
+
+/** libsql cannot end a statement that has rows left, so its process would have to be replaced. */
+function withRowLimit(sql: string, rows: number): string {
+  const tokens = (Number.isSafeInteger(rows) && ignoreProblem(() => tokenizeSql(sql, sqliteGrammar))) || [];
+  const end = findTokenAtSameDepth(tokens, 0, (at) => isToken(tokens[at], 'limit', 'values', 'returning', ';'));
+  return isToken(tokens[0], 'select', 'with') && end === tokens.length ? `${sql}\nLIMIT ${rows}` : sql;
 }

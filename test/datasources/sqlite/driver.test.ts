@@ -6,7 +6,7 @@ import { expect, it } from 'vitest';
 import { packagePath } from '../../../src/base/package-path.js';
 import { filePathFromUrl } from '../../../src/datasources/connection/database-file.js';
 import { inferExpressionType } from '../../../src/datasources/sqlite/expression-type.js';
-import type { TestDatabase } from '../../support/databases.js';
+import { type TestDatabase, unguardedSql } from '../../support/databases.js';
 import { oneEngine } from '../one-engine.js';
 
 const { create } = oneEngine('sqlite');
@@ -42,6 +42,16 @@ it('leaves no query running when its parent is killed', async () => {
   parent.kill('SIGKILL');
   await once(parent, 'exit');
   await expect.poll(() => isLocked(db)).toBe(false);
+});
+
+it('cuts a long result off with its values unchanged, and leaves no lock', async () => {
+  const db = await create('CREATE TABLE r (x REAL); INSERT INTO r VALUES (1.5)');
+  const numbers = 'WITH RECURSIVE n(i) AS (SELECT 9007199254740993 UNION ALL SELECT i + 1 FROM n)';
+  const { rows, truncated } = await db.driver.query(
+    unguardedSql(`${numbers} SELECT x FROM r UNION ALL SELECT i FROM n, r`),
+    { maxRows: 2 },
+  );
+  expect([rows, truncated, await isLocked(db)]).toEqual([[['1.5'], ['9007199254740993']], true, false]);
 });
 
 it('ends a query that takes too much memory', async () => {
