@@ -30,11 +30,7 @@ const engineTimeoutMarginMs = 1000;
 const drainMs = 50;
 const interruptIntervalMs = 100;
 const maxInterruptAttempts = 30;
-/**
- * How long to wait for a busy session before opening a new one. Most statements finish faster than a session opens,
- * especially a SQLite process.
- */
-const idleSessionWaitMs = 100;
+const maxIdleSessionWaitMs = 100;
 const idleTimeoutMs = 5 * 60_000;
 
 /** Runs statements on a limited number of sessions. Cancels a statement in the engine when its caller stops waiting. */
@@ -44,6 +40,8 @@ export class SessionPool {
   private readonly activeRequests = new Map<AbortController, Promise<void>>();
   private readonly waiting = new Set<(session?: DatabaseSession) => void>();
   private closed = false;
+  /** A request waits for a busy session as long as the last one took to open, which is far longer for a SQLite process. */
+  private idleSessionWaitMs = maxIdleSessionWaitMs;
 
   constructor(
     private readonly engine: DatabaseEngine,
@@ -92,7 +90,10 @@ export class SessionPool {
         if (!isDropped && !idleSession.isStale) throw error;
       }
     }
-    await this.execute(await this.engine.connect(), request, stop, settle);
+    const startedAt = performance.now();
+    const session = await this.engine.connect();
+    this.idleSessionWaitMs = Math.min(performance.now() - startedAt, maxIdleSessionWaitMs);
+    await this.execute(session, request, stop, settle);
   }
 
   private async execute(
@@ -137,7 +138,7 @@ export class SessionPool {
   private async awaitIdle(): Promise<DatabaseSession | undefined> {
     if (this.limit.activeCount <= 1) return undefined;
     return new Promise((resolve) => {
-      const timer = setTimeout(() => giveSession(), idleSessionWaitMs);
+      const timer = setTimeout(() => giveSession(), this.idleSessionWaitMs);
       const giveSession = (session?: DatabaseSession): void => {
         clearTimeout(timer);
         this.waiting.delete(giveSession);
