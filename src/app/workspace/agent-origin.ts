@@ -56,8 +56,13 @@ export async function saveAgentOrigins(loaded: LoadedConfig, store: Store): Prom
 
 function currentOrigin({ agents, datasources }: Config, name: string): AgentOrigin {
   const datasource = agents[name]?.datasource ?? '';
-  const address = (datasources[datasource]?.url ?? '').replace(/(?<=\/\/)[^/]*@|\?.*/g, '');
+  const address = datasourceAddress(datasources[datasource]?.url);
   return { datasource, address: digest(address), database: digest(address.split(/[\\/]/).at(-1)) };
+}
+
+/** The URL without its account and parameters. */
+export function datasourceAddress(url: string = ''): string {
+  return url.replace(/(?<=\/\/)[^/]*@|\?.*/g, '');
 }
 
 function originRecords(store: Store): RecordStore<AgentOrigin> {

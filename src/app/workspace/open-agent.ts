@@ -20,6 +20,7 @@ import type { SemanticModel } from '../../semantic/model.js';
 import type { Store } from '../../store/store.js';
 import { calendarAt } from '../../text/periods/calendar.js';
 import type { LoadedConfig } from '../config/load-config.js';
+import { datasourceAddress } from './agent-origin.js';
 import { withKeysChecked } from './checked-keys.js';
 import type { ColumnSampler } from './column-sampler.js';
 import { withFileReadings } from './file-readings.js';
@@ -52,7 +53,8 @@ export async function openAgent(dependencies: AgentDependencies, currentAgent?: 
       'The schema no longer fits the config; what does not fit is not served',
     );
   }
-  model = { ...model, lostKeys: await trackLostKeys(dependencies, model.joins, store.entries) };
+  const address = datasourceAddress(loaded.config.datasources[config.datasource]?.url);
+  model = { ...model, lostKeys: await trackLostKeys(dependencies, address, model.joins, store.entries) };
 
   // This also replaces the verdicts of a model that is kept from before the schema changed.
   model = { ...model, valueVerdict: await dependencies.sampler.verdictsFor(schema, model) };

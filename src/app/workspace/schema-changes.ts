@@ -13,11 +13,12 @@ const loggedTables = memoize((_: Datasource) => new Map<string, Set<string>>());
 const keepKeysMs = 10 * 365 * 86_400_000;
 
 /**
- * The foreign keys that the agent's datasource has had, and that are now neither there nor declared. One from before
+ * The foreign keys that the database at this address has had, and that are now neither there nor declared. One from before
  * this process began counts only while its columns exist, since otherwise nobody could declare it.
  */
 export async function trackLostKeys(
-  { name: agent, datasource, schema }: Pick<Agent, 'name' | 'datasource' | 'schema'>,
+  { datasource, schema }: Pick<Agent, 'datasource' | 'schema'>,
+  address: string,
   joins: readonly Join[],
   store: KeyValueStore,
 ): Promise<Join[]> {
@@ -26,7 +27,7 @@ export async function trackLostKeys(
       foreignKeys.map(({ columns, table, references }) => ({ from: name, columns, to: table, references })),
     ),
   );
-  const storeKey = `foreign-keys:${digest(agent)}`;
+  const storeKey = `foreign-keys:${digest(address)}`;
   const stored = byIdentity((await store.get<Join[]>(storeKey)) ?? []);
   if ([...keys.keys()].some((id) => !stored.has(id)))
     await store.set(storeKey, [...new Map([...stored, ...keys]).values()], keepKeysMs);
