@@ -1,6 +1,6 @@
 import { memoize } from '../../base/memoize.js';
 import type { SemanticModel } from '../../semantic/model.js';
-import { type ColumnVerdict, classifyColumn } from '../../semantic/sensitivity/classify-column.js';
+import { type ColumnVerdict, classifyColumn, classifyValues } from '../../semantic/sensitivity/classify-column.js';
 import type { ValueVerdict } from '../../semantic/sensitivity/judge-values.js';
 import { sensitivityOfName } from '../../semantic/sensitivity/name-words.js';
 import type { Column, Table } from '../../sql/schema.js';
@@ -10,16 +10,15 @@ export function columnSensitivity(table: Table, column: Column, model: SemanticM
   const declared = isDeclaredSensitive(table, column, model);
   if (declared === false) return undefined;
   const values = model.valueVerdict?.(column);
-  const verdict = model.uploaded ? judgeUploaded(table, column, values) : classifyColumn(table, column, values);
+  const verdict = model.uploaded ? judgeUploaded(column, values) : classifyColumn(table, column, values);
   return declared ? { sensitivity: verdict?.sensitivity ?? 'personal', basis: 'declared' } : verdict;
 }
 
 /** Nobody can unmask an upload's column, so what is personal only in some tables, such as an address, stays open. */
-function judgeUploaded(table: Table, column: Column, values: ValueVerdict | undefined): ColumnVerdict | undefined {
+function judgeUploaded(column: Column, values: ValueVerdict | undefined): ColumnVerdict | undefined {
   const sensitivity = sensitivityOfName(column);
   if (sensitivity) return { sensitivity, basis: 'name' };
-  const verdict = classifyColumn(table, column, values);
-  return verdict?.basis === 'values' && values !== 'street addresses' ? verdict : undefined;
+  return values === 'street addresses' ? undefined : classifyValues(column, values);
 }
 
 /**

@@ -9,17 +9,20 @@ import type { Log } from '../../base/log.js';
 import { openCatalog } from '../../catalog/catalog.js';
 import { createDataEnds } from '../../catalog/data-ends/data-ends.js';
 import type { UploadAgents } from '../../conversation/uploads.js';
+import type { Datasource } from '../../datasources/datasource.js';
 import { datasourceSchema } from '../../datasources/datasource-config.js';
 import type { FileImportSummary, TableSource } from '../../datasources/file/import-summary.js';
 import type { FileReadings } from '../../datasources/file/readings.js';
 import { openKnowledge } from '../../knowledge/knowledge.js';
 import { detectTimeStorage } from '../../semantic/load/time/detect-time-storage.js';
+import { hasJudgedValues, type ValueVerdict } from '../../semantic/sensitivity/judge-values.js';
+import type { Column, Schema } from '../../sql/schema.js';
 import { noopStore } from '../../store/key-value.js';
 import type { Store } from '../../store/store.js';
-import { createColumnSampler } from './column-sampler.js';
 import { inferFileModel } from './infer-file-model.js';
 import type { DatasourceDependencies } from './open-datasource.js';
 import { openDatasource } from './open-datasource.js';
+import { sampleTable } from './sample-table.js';
 
 interface UploadDependencies extends DatasourceDependencies {
   readonly store: Store;
@@ -77,8 +80,8 @@ export function openUploadAgents(dependencies: UploadDependencies): UploadAgents
       const inferred = { ...(await inferFileModel(schema, datasource)), uploaded: true as const };
       const allRows = unrestrictedAccess(schema, inferred, datasource.dialect);
       const dated = await detectTimeStorage(inferred, createDataReader(allRows, datasource));
-      const sampler = createColumnSampler(datasource, 'upload', { ...dependencies, store: noopStore });
-      const model = { ...dated, valueVerdict: await sampler.verdictsFor(schema, dated) };
+      const verdicts = await judgeAllValues(schema, datasource);
+      const model = { ...dated, valueVerdict: (column: Column) => verdicts.get(column) };
       return {
         imported,
         remove,
@@ -148,6 +151,13 @@ export function openUploadAgents(dependencies: UploadDependencies): UploadAgents
       await Promise.all(removing);
     },
   };
+}
+
+async function judgeAllValues(schema: Schema, datasource: Datasource): Promise<Map<Column, ValueVerdict>> {
+  const samples = await Promise.all(
+    schema.tables.map((table) => sampleTable(table, table.columns.filter(hasJudgedValues), schema, datasource)),
+  );
+  return new Map(samples.flatMap(({ verdicts }) => [...verdicts]));
 }
 
 /** Removes temporary folders left by a killed process. */

@@ -28,6 +28,10 @@ export function classifyColumn(table: NamedTable, column: Column, values?: Value
   if (byName) return { sensitivity: byName, basis: 'name' };
   const byComment = judgeComment(table, column);
   if (byComment) return { sensitivity: byComment, basis: 'comment' };
+  return classifyValues(column, values);
+}
+
+export function classifyValues(column: Column, values?: ValueVerdict): ColumnVerdict | undefined {
   if (values === 'not sampled' || values === 'unreadable JSON') return { sensitivity: 'personal', basis: values };
   if (values === 'empty')
     return isJsonColumn(column) ? { sensitivity: 'personal', basis: 'unreadable JSON' } : undefined;

@@ -52,7 +52,7 @@ it('masks a column of an upload by its values, but not the address of a shop', a
   const { intern: user, ask, model, close } = await startChatHarness('slack');
   onTestFinished(close);
   const bytes = Buffer.from(
-    'shop,who,site,revenue\nElm,ann@example.com,12 Elm Street,5\nOak,bo@example.com,7 Oak Road,9\n',
+    'shop,address,site,revenue\nElm,ann@example.com,12 Elm Street,5\nOak,bo@example.com,7 Oak Road,9\n',
   );
   const read = await ask({ user, file: { name: 'shops.csv', bytes } });
   model.replies(sqlModelReply('SELECT * FROM shops'));
