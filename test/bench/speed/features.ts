@@ -87,7 +87,7 @@ async function* timeAnswers(site: Site, file: string, size: number): AsyncIterab
         measure: `${feature}, ${count(size)} rows`,
         figure: `${Object.keys(doors)
           .map((name) => `${name} ${ms(taken[name])}`)
-          .join(', ')}; ${statements.length} bare statements ${ms(bare)}`,
+          .join(', ')}; ${statements.length} on the bare driver ${ms(bare)}`,
         ratio: taken.API / bare,
       };
     }
