@@ -94,3 +94,14 @@ export interface Join {
   /** A foreign key to columns that are not unique, which MySQL and SQLite allow: following it multiplies rows. */
   readonly fansOut?: boolean;
 }
+
+export function listForeignKeys({ tables }: Schema): Join[] {
+  return tables.flatMap(({ name, foreignKeys }) =>
+    foreignKeys.map(({ columns, table, references }) => ({ from: name, columns, to: table, references })),
+  );
+}
+
+/** Joins between the same columns are one entry. */
+export function joinsByIdentity(joins: readonly Join[]): Map<string, Join> {
+  return new Map(joins.map((join) => [JSON.stringify([join.from, join.columns, join.to, join.references]), join]));
+}

@@ -3,7 +3,7 @@ import { addToGroup } from '../../base/group-by.js';
 import { memoize } from '../../base/memoize.js';
 import type { SemanticModel } from '../../semantic/model.js';
 import { findTable } from '../../sql/names.js';
-import type { Schema, Table } from '../../sql/schema.js';
+import { joinsByIdentity, listForeignKeys, type Schema, type Table } from '../../sql/schema.js';
 
 /** Rows of `child` point at rows of `parent`. */
 export interface TableLink {
@@ -28,15 +28,7 @@ export interface TableLinks {
 /** Combines foreign keys and declared joins. Self-references restrict no rows, so they are skipped. */
 export const getTableLinks = memoize((schema: Schema) =>
   memoize((model: SemanticModel): TableLinks => {
-    const keys = schema.tables.flatMap(({ name, foreignKeys }) =>
-      foreignKeys.map(({ columns, table, references }) => ({ from: name, columns, to: table, references })),
-    );
-    const joins = new Map(
-      [...keys, ...model.joins].map((join) => [
-        JSON.stringify([join.from, join.columns, join.to, join.references]),
-        join,
-      ]),
-    );
+    const joins = joinsByIdentity([...listForeignKeys(schema), ...model.joins]);
     const up = new Map<Table, TableLink[]>(schema.tables.map((table) => [table, []]));
     const down = new Map<Table, TableLink[]>(schema.tables.map((table) => [table, []]));
     for (const { from, columns, to, references } of joins.values()) {

@@ -1,3 +1,4 @@
+import { findTableModel } from '../../semantic/model-lookup.js';
 import { addDays } from '../../text/periods/days.js';
 import type { Period } from '../../text/periods/period.js';
 import { approvalHoldsBack } from '../query/value-visibility.js';
@@ -16,7 +17,7 @@ export async function findLastCompleteDays(
   if (periods.length === 0 || !agent.config.valuesToModel || approvalHoldsBack(agent)) return [];
   const { dataEnds } = agent;
   const timed = tables.flatMap(({ name }) => {
-    const time = reader.model.tables.find((table) => table.name === name)?.time;
+    const time = findTableModel(reader.model, name)?.time;
     return time?.table === name ? [time] : [];
   });
   const lines = await Promise.all(

@@ -3,6 +3,7 @@ import type { DataBriefing, RecallResult } from '../../catalog/recall/recall-res
 import { dimensionDefinitionText, partDefinitionText } from '../../semantic/metrics/metric-definition.js';
 import { ownPart } from '../../semantic/metrics/metric-parts.js';
 import type { Dimension, Metric, NamedDefinition } from '../../semantic/model.js';
+import { findTableModel } from '../../semantic/model-lookup.js';
 import { escapeUnseen } from './odd-names.js';
 import { formatTableDdl } from './table-ddl.js';
 
@@ -65,7 +66,7 @@ function formatMetricDefinition(metric: Metric, { model }: DataReader): string {
   const part = ownPart(metric);
   if (!part) return metric.formula ?? '';
   const { table, filter, time, timeRule } = part;
-  const defaultTime = model.tables.find(({ name }) => name === table)?.time;
+  const defaultTime = findTableModel(model, table)?.time;
   return [
     partDefinitionText(part, ` of ${table}${filter ? ` where ${filter}` : ''}`),
     timeRule.kind !== 'open' &&

@@ -5,6 +5,7 @@ import { findDeclaredTimeColumn } from '../../checks/time/time-predicates.js';
 import { findColumnMeaning } from '../../semantic/column-meaning.js';
 import { writeIdentifier, writeTableName } from '../../semantic/compiler/sql/syntax/identifiers.js';
 import type { TableModel } from '../../semantic/model.js';
+import { findTableModel } from '../../semantic/model-lookup.js';
 import { rowSpanOf } from '../../semantic/row-spans.js';
 import { requireTable } from '../../semantic/schema-lookup.js';
 import type { Column, Table } from '../../sql/schema.js';
@@ -14,7 +15,7 @@ type Remarks = readonly (string | false | undefined)[];
 
 /** Uses DDL because models have seen much more of it than of any shorter format. */
 export function formatTableDdl(table: RecalledTable, briefing: DataBriefing, reader: Access): string {
-  const notes = reader.model.tables.find(({ name }) => name === table.name);
+  const notes = findTableModel(reader.model, table.name);
   const profile = briefing.profiles.find((each) => each.table === table.name);
   const names = (columns: readonly string[]): string =>
     columns.map((column) => writeIdentifier(column, reader.dialect)).join(', ');

@@ -5,6 +5,7 @@ import {
   splitPieces,
   writeCondition,
 } from '../../semantic/expression.js';
+import { findTableModel } from '../../semantic/model-lookup.js';
 import { distinctColumns } from '../../semantic/schema-lookup.js';
 import type { Column, ColumnRef, Table } from '../../sql/schema.js';
 import type { ModelReader } from './model-reader.js';
@@ -36,7 +37,7 @@ export function metricFilterFacets(filter: string, table: Table, reader: ModelRe
 export function tableFilterFacets(table: Table, reached: readonly ReachedTable[], reader: ModelReader): ScanFacet[] {
   const write = (ref: ColumnRef): string => writeModelColumn(ref, table, reader);
   return reached.flatMap(({ table: { name }, key }) => {
-    const filter = reader.model.tables.find((each) => each.name === name)?.filter;
+    const filter = findTableModel(reader.model, name)?.filter;
     if (!filter) return [];
     const test = writeCondition(parseModelExpression(filter, name, reader), write);
     const sql = key ? `${write({ table: name, column: key })} IS NULL OR ${test}` : test;

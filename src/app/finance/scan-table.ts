@@ -4,6 +4,7 @@ import { writeSelect, writeStatement } from '../../semantic/compiler/sql/syntax/
 import { periodConditions } from '../../semantic/compiler/sql/time.js';
 import { parseModelExpression, writeExpression } from '../../semantic/expression.js';
 import type { MetricPart } from '../../semantic/model.js';
+import { findTableModel } from '../../semantic/model-lookup.js';
 import type { Cell } from '../../sql/result.js';
 import type { Table } from '../../sql/schema.js';
 import { addDays } from '../../text/periods/days.js';
@@ -55,7 +56,7 @@ export async function scanTable(plan: ScanPlan, source: ModelReader): Promise<Ta
   const measures = listMeasures(table, part, source);
   if (measures.length === 0) return undefined;
   const reached = findReachedTables(table, model, source);
-  const ownTime = part?.time ?? model.tables.find(({ name }) => name === table.name)?.time;
+  const ownTime = part?.time ?? findTableModel(model, table.name)?.time;
   const windows = await findTimeWindows(table, ownTime, findTimeColumns(reached), source);
   if (windows.length === 0) return undefined;
 

@@ -6,6 +6,7 @@ import { inlineYaml } from '../../base/config-file/yaml-file.js';
 import type { SchemaWithDialect } from '../../semantic/expression.js';
 import { loadSemanticModel } from '../../semantic/load/load-model.js';
 import type { Metric, SemanticModel } from '../../semantic/model.js';
+import { findTableModel } from '../../semantic/model-lookup.js';
 
 /** A metric or a dimension by its key, or one stored value of a dimension. */
 export const nameTargetSchema = z.object({
@@ -87,7 +88,7 @@ function loadMetric(
   entry: ProposedMetric,
   { schema, dialect }: SchemaWithDialect,
 ): Metric | undefined {
-  const table = model.tables.find(({ name }) => name === entry.table);
+  const table = findTableModel(model, entry.table);
   const time = entry.time ? table?.otherTimes?.find(({ column }) => column === entry.time) : table?.time;
   try {
     const text = stringify({ metrics: { [key]: entry } });

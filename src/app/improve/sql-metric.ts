@@ -4,6 +4,7 @@ import { findColumnMeaning, plainAggregateColumn, plainColumnOf } from '../../se
 import type { SchemaWithDialect } from '../../semantic/expression.js';
 import { metricParts } from '../../semantic/metrics/metric-parts.js';
 import type { Metric, SemanticModel } from '../../semantic/model.js';
+import { findTableModel } from '../../semantic/model-lookup.js';
 import { requireTable } from '../../semantic/schema-lookup.js';
 import type { SqlGrammar } from '../../sql/grammar.js';
 import { parseSqlExpression } from '../../sql/parser/parse.js';
@@ -38,7 +39,7 @@ export function toSqlMetric(
   const kept: string[] = [];
   for (const { sql, columns } of conditions) {
     // The guard applies a table's own filter to every query.
-    const tableFilter = model.tables.find(({ name }) => name === columns[0]?.table)?.filter ?? '';
+    const tableFilter = findTableModel(model, columns[0]?.table ?? '')?.filter ?? '';
     if (splitConditions(tableFilter, dialect.grammar).includes(normalizeSql(sql, dialect.grammar))) continue;
     const asked = named.find((dimension) => {
       const own = plainColumnOf(dimension);
@@ -48,7 +49,7 @@ export function toSqlMetric(
     else if (columns.some((each) => each.table !== table)) return undefined;
     else kept.push(sql);
   }
-  const tableTime = model.tables.find(({ name }) => name === table)?.time;
+  const tableTime = findTableModel(model, table)?.time;
   const hasOwnTime = time && !(time.table === tableTime?.table && time.column === tableTime.column);
   if (hasOwnTime && time.table !== table) return undefined;
 
@@ -73,7 +74,7 @@ export function toSqlMetric(
 export function metricDefinitionKey(metric: Metric, model: SemanticModel, grammar: SqlGrammar): string | undefined {
   const [part] = metric.parts;
   if (!part || metric.formula || part.per || part.timeRule.kind !== 'within') return undefined;
-  const tableTime = model.tables.find(({ name }) => name === part.table)?.time;
+  const tableTime = findTableModel(model, part.table)?.time;
   const time = part.time?.column === tableTime?.column ? undefined : part.time?.column;
   return definitionKey({ table: part.table, sql: part.sql, filter: part.filter, time }, grammar);
 }

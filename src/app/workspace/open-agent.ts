@@ -53,14 +53,14 @@ export async function openAgent(dependencies: AgentDependencies, currentAgent?: 
       'The schema no longer fits the config; what does not fit is not served',
     );
   }
-  const address = datasourceAddress(loaded.config.datasources[config.datasource]?.url);
+  const url = loaded.config.datasources[config.datasource]?.url;
+  const address = datasourceAddress(url);
   model = { ...model, lostKeys: await trackLostKeys(dependencies, address, model.joins, store.entries) };
 
   // This also replaces the verdicts of a model that is kept from before the schema changed.
   model = { ...model, valueVerdict: await dependencies.sampler.verdictsFor(schema, model) };
 
   const { embed } = models;
-  const url = loaded.config.datasources[config.datasource]?.url;
   const key = digest(name, url, loaded.config.models.embedding?.model);
   // Embeddings are made from names and comments, never from cells.
   const catalog = await openCatalog({ schema, model, store: store.entries, key, embed, log, now: dependencies.now });

@@ -4,7 +4,7 @@ import { digest } from '../../base/digest.js';
 import type { Log } from '../../base/log.js';
 import { memoize } from '../../base/memoize.js';
 import type { Datasource } from '../../datasources/datasource.js';
-import type { Join } from '../../sql/schema.js';
+import { type Join, joinsByIdentity, listForeignKeys } from '../../sql/schema.js';
 import type { KeyValueStore } from '../../store/key-value.js';
 
 // Kept with the datasource, because an agent is opened anew on each change to the config.
@@ -22,13 +22,9 @@ export async function trackLostKeys(
   joins: readonly Join[],
   store: KeyValueStore,
 ): Promise<Join[]> {
-  const keys = byIdentity(
-    schema.tables.flatMap(({ name, foreignKeys }) =>
-      foreignKeys.map(({ columns, table, references }) => ({ from: name, columns, to: table, references })),
-    ),
-  );
+  const keys = joinsByIdentity(listForeignKeys(schema));
   const storeKey = `foreign-keys:${digest(address)}`;
-  const stored = byIdentity((await store.get<Join[]>(storeKey)) ?? []);
+  const stored = joinsByIdentity((await store.get<Join[]>(storeKey)) ?? []);
   if ([...keys.keys()].some((id) => !stored.has(id)))
     await store.set(storeKey, [...new Map([...stored, ...keys]).values()], keepKeysMs);
 
@@ -38,12 +34,8 @@ export async function trackLostKeys(
   const seen = seenKeys(datasource);
   for (const [id, key] of keys) seen.set(id, key);
   const earlier = [...stored].filter(([, key]) => has(key.from, key.columns) && has(key.to, key.references));
-  const declared = byIdentity(joins);
+  const declared = joinsByIdentity(joins);
   return [...new Map([...earlier, ...seen])].flatMap(([id, key]) => (keys.has(id) || declared.has(id) ? [] : key));
-}
-
-function byIdentity(keys: readonly Join[]): Map<string, Join> {
-  return new Map(keys.map((key) => [JSON.stringify([key.from, key.columns, key.to, key.references]), key]));
 }
 
 /** Logs a table once for each grant, when the grant starts to withhold it. */

@@ -1,5 +1,6 @@
 import { writtenTableName } from '../../../../src/app/admin/edit-setting.js';
 import { joinPreviewQuery, loadDraftModel } from '../../../../src/app/admin/preview/preview-queries.js';
+import { findTableModel } from '../../../../src/semantic/model-lookup.js';
 import { listCodec, textCodec } from './entry-codecs.js';
 import { createEntryFieldRenderer } from './entry-fields.js';
 import type { EntryForm } from './entry-form.js';
@@ -55,7 +56,7 @@ export const joinForm: EntryForm = {
     const agent = await services.getAgent(values.agent ?? '');
     const field = createEntryFieldRenderer(context);
     const targets = agent.schema.tables.flatMap(({ name, primaryKey, uniqueKeys }) =>
-      [primaryKey, ...uniqueKeys, agent.model.tables.find((each) => each.name === name)?.key ?? []]
+      [primaryKey, ...uniqueKeys, findTableModel(agent.model, name)?.key ?? []]
         .filter((key) => key.length > 0)
         .map((key) => key.map((column) => `${name}.${column}`).join(', ')),
     );
