@@ -33,7 +33,7 @@ function classifyConnectionError(message: string): PlainProblemCode {
 /** For clients that have no limit of their own on connecting and logging in. `giveUp` must free the connection. */
 export async function withinConnectTimeout<T>(
   connecting: Promise<T>,
-  giveUp: () => void,
+  giveUp?: () => void,
   timeoutMs: number = connectTimeoutMs,
 ): Promise<T> {
   let timer: NodeJS.Timeout | undefined;
@@ -43,7 +43,7 @@ export async function withinConnectTimeout<T>(
   try {
     return await Promise.race([connecting, late]);
   } catch (error) {
-    giveUp();
+    giveUp?.();
     throw error;
   } finally {
     clearTimeout(timer);

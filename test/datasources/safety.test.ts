@@ -4,6 +4,7 @@ import { promisify } from 'node:util';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { packagePath } from '../../src/base/package-path.js';
 import { type TestDatabase, testEngines, unguardedSql } from '../support/databases.js';
+import { startTcpRelay } from '../support/tcp-relay.js';
 
 const recursion = 'WITH RECURSIVE r(i) AS (SELECT 1 UNION ALL SELECT i FROM r) SELECT count(*) AS endless FROM r';
 
@@ -48,9 +49,9 @@ for (const engine of testEngines) {
       );
 
     /** With one place in the pool, the next statement runs only once the engine has let go of the last. */
-    async function expectEnded() {
-      const probe = running[engine.name];
-      await expect.poll(async () => (await db.raw(probe ?? 'SELECT 0')).rows, { timeout: 5000 }).toEqual([['0']]);
+    async function expectRunning(count: number) {
+      const read = async () => (await db.raw(running[engine.name] ?? 'SELECT 0')).rows;
+      await expect.poll(read, { timeout: 20_000 }).toEqual([[String(count)]]);
     }
 
     /** `patient` statements are not held to the datasource's timeout. */
@@ -96,15 +97,31 @@ for (const engine of testEngines) {
         message: 'The query was stopped after 0.2 s.',
       });
       await patient('SELECT 1');
-      await expectEnded();
+      await expectRunning(0);
     });
 
     it.each([0, 150])('ends a query aborted after %i ms, with the reason given', async (ms) => {
       const signal = AbortSignal.timeout(ms);
       await expect(db.raw(endless, { signal })).rejects.toSatisfy((error) => error === signal.reason);
-      await expectEnded();
+      await expectRunning(0);
       await expect(db.raw('SELECT 1', { signal })).rejects.toBe(signal.reason);
     });
+
+    it.skipIf(!running[engine.name])(
+      'ends an aborted query although the first requests to cancel it fail',
+      async () => {
+        const relay = await startTcpRelay(db.url);
+        const driver = await engine.open(relay.url, { concurrency: 1, timeoutMs: 60_000 });
+        onTestFinished(() => driver.close().then(relay.close));
+        const stop = new AbortController();
+        const aborted = driver.query(unguardedSql(endless), { signal: stop.signal }).catch((error) => error);
+        await expectRunning(1);
+        relay.refuse(2);
+        stop.abort();
+        expect(await aborted).toBe(stop.signal.reason);
+        await expectRunning(0);
+      },
+    );
 
     it('makes statements wait their turn, and lets a waiting one be aborted', async () => {
       const { run, patient } = await openWithTimeout(300);
@@ -166,7 +183,7 @@ for (const engine of testEngines) {
         await query('SELECT 1');`;
       const { stdout } = await promisify(execFile)(process.execPath, ['--input-type=module', '-e', script, db.url]);
       expect(stdout).toBe('stopped\nstopped\n');
-      await expectEnded();
+      await expectRunning(0);
     });
   });
 }

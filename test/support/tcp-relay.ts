@@ -6,9 +6,9 @@ export async function startTcpRelay(target: string) {
   const url = new URL(target);
   const [host, port] = [url.hostname, Number(url.port)];
   const sockets = new Set<Socket>();
-  const state = { open: true, loseAnswerTo: undefined as RegExp | undefined };
+  const state = { open: true, loseAnswerTo: undefined as RegExp | undefined, toRefuse: 0 };
   const server = createServer({ noDelay: true }, (client) => {
-    if (!state.open) return void client.destroy();
+    if (!state.open || state.toRefuse-- > 0) return void client.destroy();
     const upstream = connect({ host, port, noDelay: true });
     for (const [socket, other] of [
       [client, upstream],
@@ -38,6 +38,8 @@ export async function startTcpRelay(target: string) {
       state.open = false;
       drop();
     },
+    /** Refuses the next few connections, and keeps those that are open. */
+    refuse: (toRefuse: number) => void Object.assign(state, { toRefuse }),
     mend: () => void Object.assign(state, { open: true }),
     /** The next request that matches reaches the server, and its answer is lost. It must not be under TLS. */
     loseAnswerTo: (request: RegExp) => void Object.assign(state, { loseAnswerTo: request }),

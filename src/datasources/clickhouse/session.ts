@@ -98,8 +98,7 @@ export class ClickhouseSession implements DatabaseSession {
   }
 
   async interrupt(): Promise<void> {
-    const killing = this.client.command({ query: `KILL QUERY WHERE query_id = '${this.queryId}'` });
-    await withinConnectTimeout(killing, () => this.close());
+    await this.client.command({ query: `KILL QUERY WHERE query_id = '${this.queryId}'` });
   }
 
   close(): void {

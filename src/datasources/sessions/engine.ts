@@ -33,7 +33,7 @@ export interface DatabaseSession {
   /** Its last statement failed on something that it remembered, so a new session may succeed. */
   readonly isStale?: boolean;
   run(statement: SessionStatement): Promise<Result>;
-  /** Asks the engine to end the running statement. It is called again until `run` settles. */
+  /** Asks the engine to end the running statement. It is called again until `run` settles, also if it fails. */
   interrupt(): Promise<void>;
   close(): void;
 }

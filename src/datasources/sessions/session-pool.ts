@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import pLimit, { type LimitFunction } from 'p-limit';
 import { Problem } from '../../base/problem.js';
 import type { Result } from '../../sql/result.js';
-import { queryTimeoutProblem } from '../problems.js';
+import { connectTimeoutMs, queryTimeoutProblem, withinConnectTimeout } from '../problems.js';
 import type { DatabaseEngine, DatabaseSession } from './engine.js';
 import type { ResultLimits } from './result-collector.js';
 
@@ -169,8 +169,9 @@ export class SessionPool {
 }
 
 /**
- * Repeats the interrupt, because one that arrives before the statement starts is lost. Closes the session, because a
- * late one would cancel the next statement. Returns whether the statement was seen to end.
+ * Repeats the interrupt, because one that arrives before the statement starts is lost or refused, and any may fail on
+ * its way. Closes the session, because a late one would cancel the next statement. Returns whether the statement was
+ * seen to end; if not, the server's own timer has to end it.
  */
 export async function interruptAndClose(session: DatabaseSession, running: Promise<Result>): Promise<boolean> {
   const ended = running.then(
@@ -179,13 +180,9 @@ export async function interruptAndClose(session: DatabaseSession, running: Promi
   );
   const pause = new AbortController();
   let hasEnded = false;
-  for (let tries = 0; !hasEnded && tries < maxInterruptAttempts; tries++) {
-    try {
-      await session.interrupt();
-    } catch {
-      // The server cannot be reached, so its own timer has to end the statement.
-      break;
-    }
+  const giveUpAt = performance.now() + connectTimeoutMs;
+  for (let tries = 0; !hasEnded && tries < maxInterruptAttempts && performance.now() < giveUpAt; tries++) {
+    await withinConnectTimeout(session.interrupt()).catch(() => {});
     hasEnded = await Promise.race([ended, sleep(interruptIntervalMs, false, { signal: pause.signal })]);
   }
   pause.abort();

@@ -79,9 +79,7 @@ export class TrinoSession implements DatabaseSession {
   }
 
   async interrupt(): Promise<void> {
-    if (!this.nextPath) return;
-    const request = { method: 'DELETE', path: this.nextPath, headers: this.headers } as const;
-    await withinConnectTimeout(fetchPage(this.endpoint, request), () => this.close());
+    if (this.nextPath) await fetchPage(this.endpoint, { method: 'DELETE', path: this.nextPath, headers: this.headers });
   }
 
   close(): void {
