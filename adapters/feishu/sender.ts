@@ -19,7 +19,7 @@ export function createFeishuSender(
   api: FeishuApi,
   context: ChatAdapterContext,
   timeoutMs: number,
-): Pick<ChatAdapter, 'send' | 'update' | 'sendFile' | 'mention'> {
+): Pick<ChatAdapter, 'drawCharts' | 'send' | 'update' | 'sendFile' | 'mention'> {
   const { rateLimiter } = api;
   const messages = createFeishuMessageApi(api);
   const charts = createChartUploader((png) => uploadFeishuImage(api, png), context, timeoutMs);
@@ -97,7 +97,7 @@ export function createFeishuSender(
     await post({ msg_type: 'text', content }, destination, key).catch(throwUndeliverableIfRefused);
   }
 
-  return { send, update, sendFile, mention };
+  return { drawCharts: charts.drawCharts, send, update, sendFile, mention };
 }
 
 function toCardMessage(card: Card, images: ChartImageIds): FeishuMessageContent {

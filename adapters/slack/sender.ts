@@ -28,7 +28,7 @@ export function createSlackSender(
   api: SlackApi,
   context: ChatAdapterContext,
   timeoutMs: number,
-): Pick<ChatAdapter, 'send' | 'update' | 'sendFile' | 'mention'> {
+): Pick<ChatAdapter, 'drawCharts' | 'send' | 'update' | 'sendFile' | 'mention'> {
   const { client, rateLimiter } = api;
   const targets = createSlackTargetLookup(api);
   const charts = createChartUploader((bytes) => uploadSlackFile(api, { name: 'chart.png', bytes }), context, timeoutMs);
@@ -169,7 +169,7 @@ export function createSlackSender(
       .catch(rethrowSlackError);
   }
 
-  return { send, update, sendFile, mention };
+  return { drawCharts: charts.drawCharts, send, update, sendFile, mention };
 }
 
 /** About one message a second in each channel, with short bursts allowed. */

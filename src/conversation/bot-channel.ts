@@ -13,6 +13,8 @@ export interface BotChannel {
   readonly documents?: LinkedDocuments;
   /** The agent or agents of a chat that no admin has bound. */
   defaultAgent(chatId: string): string | readonly string[] | undefined;
+  /** Starts the work of showing a reply that is about to be sent. It sends nothing, and never throws. */
+  prepare?(reply: Reply): void;
   /** Resolves to nothing when no card was left: dropped progress, or a file. */
   send(reply: Reply, place: Destination, options: SendOptions): Promise<MessageRef | undefined>;
   /** Rejects as soon as the file proves larger than `maxBytes`. */

@@ -1,5 +1,6 @@
 import type { Selectable } from 'kysely';
 import { digest, randomId } from '../base/digest.js';
+import { memoize } from '../base/memoize.js';
 import type { MessageRef, TurnPayloads } from './payloads.js';
 import { fromJson, type StoreDatabase, type StoreTables } from './tables.js';
 
@@ -182,6 +183,10 @@ export type StateReader<Payloads extends TurnPayloads> = (
 export function createTurnReader<Payloads extends TurnPayloads>(
   readState: StateReader<Payloads>,
 ): TurnReader<Payloads> {
+  // Checking a state costs more than reading its row, and most readers of earlier turns never look at it.
+  const stateOf = memoize(({ id, state }: Parameters<TurnReader<Payloads>>[0]) =>
+    state ? readState(JSON.parse(state), id) : undefined,
+  );
   return (row) => ({
     id: row.id,
     seq: row.seq,
@@ -195,7 +200,9 @@ export function createTurnReader<Payloads extends TurnPayloads>(
     attempts: row.attempts,
     stopped: row.stopped === 1,
     progress: fromJson(row.progress),
-    state: row.state ? readState(JSON.parse(row.state), row.id) : undefined,
+    get state() {
+      return stateOf(row);
+    },
     memory: fromJson(row.memory),
     createdAt: row.created_at,
   });

@@ -3,8 +3,11 @@ import { answerNoteTexts } from '../../../cards/replies/answer-card.js';
 import { titledAnalysis } from '../../../cards/replies/parts-card.js';
 import { buildReplyCard } from '../../../cards/reply-card.js';
 import { conversationWords } from '../../../cards/wording/conversation.js';
+import { memoize } from '../../../src/base/memoize.js';
 import type { BotChannel } from '../../../src/conversation/bot-channel.js';
 import type { ChatAdapter, ChatAdapterContext } from '../chat-adapter.js';
+
+const cardOf = memoize(buildReplyCard);
 
 /** Wraps a chat adapter as a `BotChannel`, rendering the core's replies as cards and files. */
 export function createCardChannel(
@@ -22,6 +25,13 @@ export function createCardChannel(
     progressIntervalMs: adapter.progressIntervalMs,
     notify: async (personId, language, destination, options) =>
       adapter.mention?.(personId, conversationWords[language].replied, destination, options),
+    prepare(reply) {
+      try {
+        if (reply.content.kind !== 'file' && reply.content.kind !== 'report') adapter.drawCharts?.(cardOf(reply));
+      } catch {
+        // Sending builds the card again, and reports why it cannot.
+      }
+    },
     async send(reply, destination, options) {
       const { content, language } = reply;
       if (content.kind === 'file')
@@ -38,9 +48,9 @@ export function createCardChannel(
           destination,
           options,
         );
-      } else return adapter.send(buildReplyCard(reply), destination, options);
+      } else return adapter.send(cardOf(reply), destination, options);
       return undefined;
     },
-    update: (reply, message) => adapter.update(buildReplyCard(reply), message),
+    update: (reply, message) => adapter.update(cardOf(reply), message),
   };
 }

@@ -3,9 +3,12 @@ import type { TopLevelSpec } from 'vega-lite';
 import type { Card } from '../../../cards/card.js';
 import type { ChartImageIds } from '../../../cards/render/fit-card.js';
 import { digest } from '../../../src/base/digest.js';
+import { memoize } from '../../../src/base/memoize.js';
 import type { ChatAdapterContext } from '../chat-adapter.js';
 
 export interface ChartUploader {
+  /** Starts to draw the charts that `uploadCharts` will need for this card. */
+  drawCharts(card: Card): void;
   /**
    * Returns the platform's image ids for the card's charts. Omits charts that were not rendered and uploaded in time.
    */
@@ -21,15 +24,17 @@ export function createChartUploader(
   { rasterize, log, onRefusal }: ChatAdapterContext,
   timeoutMs: number,
 ): ChartUploader {
+  const draw = memoize(rasterize);
+  const keyOf = memoize((spec: TopLevelSpec) => digest(spec));
   const uploaded = new LRUCache<string, string, { spec: TopLevelSpec }>({
     max: 2_000,
     ttl: 24 * 3_600_000,
-    fetchMethod: async (_key, _stale, { context }) => upload(await rasterize(context.spec)),
+    fetchMethod: async (_key, _stale, { context }) => upload(await draw(context.spec)),
   });
 
   async function uploadChart(spec: TopLevelSpec): Promise<[TopLevelSpec, string][]> {
     try {
-      const id = await uploaded.forceFetch(digest(spec), {
+      const id = await uploaded.forceFetch(keyOf(spec), {
         context: { spec },
         signal: AbortSignal.timeout(timeoutMs),
       });
@@ -42,12 +47,17 @@ export function createChartUploader(
   }
 
   return {
-    async uploadCharts(card) {
-      const specs = card.blocks.flatMap((block) => (block.kind === 'chart' ? [block.spec] : []));
-      return new Map((await Promise.all(specs.slice(0, maxChartsPerCard).map(uploadChart))).flat());
+    drawCharts(card) {
+      // The upload waits for the same drawing, and reports its failure.
+      for (const spec of listCharts(card)) if (!uploaded.has(keyOf(spec))) draw(spec).catch(() => {});
     },
+    uploadCharts: async (card) => new Map((await Promise.all(listCharts(card).map(uploadChart))).flat()),
     invalidate(images) {
-      for (const spec of images.keys()) uploaded.delete(digest(spec));
+      for (const spec of images.keys()) uploaded.delete(keyOf(spec));
     },
   };
+}
+
+function listCharts({ blocks }: Card): TopLevelSpec[] {
+  return blocks.flatMap((block) => (block.kind === 'chart' ? [block.spec] : [])).slice(0, maxChartsPerCard);
 }

@@ -117,8 +117,15 @@ export function sqlCountedPeriod(period: Period, sources: readonly TimeSourceEnd
   return isCut && end > (period.start ?? '') && end < (period.end ?? '9') ? { ...period, end } : period;
 }
 
+/** Most steps of a turn ask about the same query. */
+const turnSources = memoize((context: EndContext) => memoize((query: AgentQuery) => findTimeSources(query, context)));
+
+function timeSources(query: AgentQuery, context: EndContext): readonly TimeSource[] {
+  return turnSources(context)(query);
+}
+
 /** A query that is not valid has none. Compiling it reports why. */
-function timeSources(query: AgentQuery, { reader }: EndContext): TimeSource[] {
+function findTimeSources(query: AgentQuery, { reader }: EndContext): TimeSource[] {
   const { model, schema, dialect } = reader;
   const ofSql = (sql: string): TimeSource[] =>
     resolveSelectBlocks(parseSqlQuery(sql, dialect.grammar), { dialect, schema })

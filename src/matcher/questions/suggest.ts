@@ -94,8 +94,14 @@ export function suggestFollowUps(query: MetricQuery, model: SemanticModel, langu
       ? [{ label: words.top(top), query: { ...query, limit: top } }]
       : [],
   ];
-  const valid = kinds.map((steps) => steps.filter((step) => !findMatchedQueryError(step.query, model)));
-  return [...valid.flatMap((steps) => steps.slice(0, 1)), ...(valid[0]?.slice(1) ?? [])].slice(0, 3);
+  const found: FollowUpSuggestion[] = [];
+  // One of each kind, then more splits. Checking a query is the costly part, and a model may have hundreds of splits.
+  for (const steps of [...kinds, splits, splits]) {
+    if (found.length === 3) break;
+    const next = steps.find((step) => !found.includes(step) && !findMatchedQueryError(step.query, model));
+    if (next) found.push(next);
+  }
+  return found;
 }
 
 /** "Ordrs by chanel" is most likely about orders by channel, which is sure enough for a suggestion. */

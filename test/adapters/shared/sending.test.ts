@@ -85,6 +85,18 @@ describe.each(chatFakes)('sending on $platform', ({ startFake }) => {
     expect(titles).toEqual([[], ['first'], ['first'], ['second']]);
   });
 
+  it('draws a chart ahead without calling the platform, and not again to send it', async () => {
+    const drawn: unknown[] = [];
+    const rasterize = async (spec) => Buffer.from(String(drawn.push(spec)));
+    const { fake, adapter, place } = await start({ started: false, rasterize });
+    adapter.drawCharts(answer);
+    await new Promise(setImmediate);
+    expect([drawn.length, fake.calls.length]).toEqual([1, 0]);
+    await adapter.send(answer, place, { key: 'a' });
+    adapter.drawCharts(structuredClone(answer));
+    expect([drawn.length, fake.messages[0].images.map(String)]).toEqual([1, ['1']]);
+  });
+
   it('never lets slow progress overwrite the answer', async () => {
     const { fake, adapter, place } = await start({
       rasterize: () => new Promise((resolve) => setTimeout(resolve, 100, Buffer.from('png'))),
