@@ -1,6 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import type { ChatMembers, Directory } from '../../src/access/people/directory.js';
 import type { Person } from '../../src/access/people/person.js';
+import { upToEntries } from '../../src/base/cache-limit.js';
 import type { Log } from '../../src/base/log.js';
 import { formatDirectoryReference, isEmail, parsePlatformId } from '../shared/directory-reference.js';
 import { hasPlatformCode } from '../shared/platform-error.js';
@@ -30,7 +31,7 @@ export function createFeishuDirectory(
 ): Directory {
   const { user, department, group, groupMember } = client.contact.v3;
   const parentCache = new LRUCache<string, string[]>({
-    max: 10_000,
+    ...upToEntries(10_000),
     ttl: 5 * 60_000,
     fetchMethod: fetchParentDepartments,
   });

@@ -2,6 +2,7 @@ import type { webApi } from '@slack/bolt';
 import { LRUCache } from 'lru-cache';
 import type { ChatMembers, Directory } from '../../src/access/people/directory.js';
 import type { Person } from '../../src/access/people/person.js';
+import { upToEntries } from '../../src/base/cache-limit.js';
 import { createCachedLoader } from '../shared/cached-loader.js';
 import { formatDirectoryReference, isEmail, parsePlatformId } from '../shared/directory-reference.js';
 import { hasPlatformCode } from '../shared/platform-error.js';
@@ -21,7 +22,7 @@ const groupsTtlMs = 30_000;
 
 export function createSlackDirectory({ client, call, fetchPages, botIdentity }: SlackApi): Directory {
   const memberships = new LRUCache<string, Membership>({
-    max: 20_000,
+    ...upToEntries(20_000),
     ttl: membershipTtlMs,
     ignoreFetchAbort: true,
     fetchMethod: async (id) => classifyMembership(await fetchUser(id), await botIdentity()),

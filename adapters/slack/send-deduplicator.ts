@@ -1,4 +1,5 @@
 import { LRUCache } from 'lru-cache';
+import { upToEntries } from '../../src/base/cache-limit.js';
 import type { SendOptions } from '../../src/conversation/destination.js';
 import { PlatformError } from '../shared/platform-error.js';
 
@@ -12,7 +13,7 @@ export function createSendDeduplicator<T>(): (
   options: SendOptions,
   attempt: SlackSendAttempt<T>,
 ) => Promise<T | undefined> {
-  const attempts = new LRUCache<string, Promise<T | undefined>>({ max: 10_000 });
+  const attempts = new LRUCache<string, Promise<T | undefined>>(upToEntries(10_000));
   return ({ key, uncertain = false }, attempt) => {
     const earlier = attempts.get(key) ?? Promise.resolve(undefined);
     const result = earlier.then(

@@ -1,5 +1,6 @@
 import type { webApi } from '@slack/bolt';
 import { LRUCache } from 'lru-cache';
+import { upToEntries } from '../../src/base/cache-limit.js';
 import { type Destination, UndeliverableError } from '../../src/conversation/destination.js';
 import type { MessageRef } from '../../src/store/payloads.js';
 import { parsePlatformId } from '../shared/directory-reference.js';
@@ -31,7 +32,7 @@ interface SlackTargetLookup {
 const lookBackSeconds = 24 * 3_600;
 
 export function createSlackTargetLookup({ client, call, fetchPages, botIdentity }: SlackApi): SlackTargetLookup {
-  const directChats = new LRUCache<string, string>({ max: 10_000, fetchMethod: openDirectChat });
+  const directChats = new LRUCache<string, string>({ ...upToEntries(10_000), fetchMethod: openDirectChat });
 
   async function openDirectChat(users: string): Promise<string | undefined> {
     try {

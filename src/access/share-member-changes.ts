@@ -1,4 +1,5 @@
 import { LRUCache } from 'lru-cache';
+import { upToEntries } from '../base/cache-limit.js';
 import { digest, randomId } from '../base/digest.js';
 import type { Log } from '../base/log.js';
 import type { KeyValueStore } from '../store/key-value.js';
@@ -12,7 +13,7 @@ const ttlMs = 10 * 60_000;
  * through the store, not Redis, because missing it would show an answer to someone who may not see it.
  */
 export function shareMemberChanges(people: PeopleService, entries: KeyValueStore, log: Log): PeopleService {
-  const seen = new LRUCache<string, string>({ max: 50_000 });
+  const seen = new LRUCache<string, string>(upToEntries(50_000));
   const changeKey = (bot: string, chatId: string): string => `members:${digest(bot, chatId)}`;
   return {
     ...people,

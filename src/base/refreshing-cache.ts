@@ -1,4 +1,5 @@
 import { LRUCache } from 'lru-cache';
+import { upToEntries } from './cache-limit.js';
 import { retryTransient } from './retry-transient.js';
 
 interface RefreshingCache<V> {
@@ -21,7 +22,7 @@ export function createRefreshingCache<V>(
   retryDelaysMs: readonly number[] = [],
 ): RefreshingCache<V> {
   const entries = new LRUCache<string, { value: Promise<V>; load: () => Promise<V>; loadedAt: number; usedAt: number }>(
-    { max: 50_000 },
+    upToEntries(50_000),
   );
   return {
     get(key, load) {

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
+import { upToEntries } from '../../../src/base/cache-limit.js';
 import { PlatformRateLimitError } from '../platform-error.js';
 
 /** At most `calls` calls in any window of `perMs`, counted separately for each key. */
@@ -47,7 +48,7 @@ export function createPlatformRateLimiter(
   clock: RateLimiterClock = systemClock,
 ): PlatformRateLimiter {
   const windows = new LRUCache<string, RateLimitWindow>({
-    max: 20_000,
+    ...upToEntries(20_000),
     memoMethod: () => ({ starts: [], reserved: new Set(), blockedUntil: 0 }),
   });
 

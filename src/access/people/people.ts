@@ -1,4 +1,5 @@
 import { LRUCache } from 'lru-cache';
+import { upToEntries } from '../../base/cache-limit.js';
 import { digest } from '../../base/digest.js';
 import type { Log } from '../../base/log.js';
 import { createRefreshingCache } from '../../base/refreshing-cache.js';
@@ -51,7 +52,7 @@ interface GroupSource {
 
 export function createPeopleService(workspace: GroupSource, now: () => number, log: Log): PeopleService {
   const personCache = createRefreshingCache<Person>(directoryCacheMs, now, retryDelaysMs);
-  const lastKnownMembership = new LRUCache<string, boolean>({ max: 200_000 });
+  const lastKnownMembership = new LRUCache<string, boolean>(upToEntries(200_000));
   const referenceCache = createRefreshingCache<readonly string[]>(directoryCacheMs, now, retryDelaysMs);
   const chatMembersCache = createRefreshingCache<ChatMembers>(membershipCacheMs, now, retryDelaysMs);
   const rosterCache = createRefreshingCache<GroupRoster>(membershipCacheMs, now);

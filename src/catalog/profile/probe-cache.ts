@@ -2,6 +2,7 @@ import { LRUCache } from 'lru-cache';
 import pLimit from 'p-limit';
 import { z } from 'zod';
 import type { DataReader } from '../../access/access.js';
+import { upToEntries } from '../../base/cache-limit.js';
 import { digest } from '../../base/digest.js';
 import type { Log } from '../../base/log.js';
 import { memoize } from '../../base/memoize.js';
@@ -107,7 +108,9 @@ interface ProbeKey {
 }
 
 /** The guard is slower than a look-up, and gives the same SQL for the same view and statement. */
-const keysByGuard = memoize((_: DataReader['guard']) => new LRUCache<string, { found?: ProbeKey }>({ max: 20_000 }));
+const keysByGuard = memoize(
+  (_: DataReader['guard']) => new LRUCache<string, { found?: ProbeKey }>(upToEntries(20_000)),
+);
 
 function findProbeKey({ sql }: ProfileProbe<unknown>, { guard }: DataReader): ProbeKey | undefined {
   const [keys, id] = [keysByGuard(guard), digest(sql)];
