@@ -3,12 +3,13 @@ import { durationSchema } from '../base/config-file/duration.js';
 import { positiveInt } from '../base/config-file/fields.js';
 import { schemaMessage } from '../base/config-file/schema-issue.js';
 import { timezoneSchema } from '../text/periods/calendar-config.js';
+import { fileUrlPattern } from './file-url.js';
 
 /** Their queries take seconds even when all is well. */
 const warehouseSchemes = ['clickhouse', 'trino', 'hive'];
 
 const urlPattern = new RegExp(
-  `^((feishu|mysql|postgres(ql)?|${warehouseSchemes.join('|')})://|(sqlite|duckdb|file):.)`,
+  `^(feishu|mysql|postgres(ql)?|${warehouseSchemes.join('|')})://|${fileUrlPattern.source}`,
 );
 
 export const datasourceSchema = z.strictObject({

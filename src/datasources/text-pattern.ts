@@ -1,10 +1,11 @@
 import type { TextPattern } from '../sql/dialect.js';
+import { escapeRegExp } from '../text/escape-regexp.js';
 import { surroundingSpace } from '../text/spellings.js';
 
 /** Uses alternatives and no character classes, because MySQL 5.7 matches bytes. */
 export function toRegularExpression({ characters, whole }: TextPattern): string {
   const anyOf = (variants: readonly string[]): string => {
-    const escaped = variants.map((each) => each.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
+    const escaped = variants.map(escapeRegExp);
     return escaped.length > 1 ? `(${escaped.join('|')})` : escaped.join('');
   };
   const [body, space] = [characters.map(anyOf).join(''), `${anyOf([...surroundingSpace])}*`];

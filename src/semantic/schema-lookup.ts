@@ -1,4 +1,5 @@
 import { findClosestMatch } from '../base/closest-match.js';
+import { distinctBy } from '../base/distinct-by.js';
 import { memoize } from '../base/memoize.js';
 import { throwProblem } from '../base/problem.js';
 import { findColumn } from '../sql/names.js';
@@ -54,5 +55,5 @@ const tableIndex = memoize((schema: Schema): ReadonlyMap<string, Table> => {
 });
 
 export function distinctColumns(refs: readonly ColumnRef[]): ColumnRef[] {
-  return [...new Map(refs.map((ref) => [`${ref.table}\0${ref.column}`, ref])).values()];
+  return distinctBy(refs, ({ table, column }) => `${table}\0${column}`);
 }

@@ -5,6 +5,7 @@ import { loadEnvironment } from '../../../src/app/config/load-config.js';
 import { draftSemanticModel } from '../../../src/app/drafting/draft-model.js';
 import { formatModelDraft } from '../../../src/app/drafting/model-draft.js';
 import { UsageError } from '../../../src/base/problem.js';
+import { fileUrlPattern } from '../../../src/datasources/file-url.js';
 import { modelConfigSchema } from '../../../src/llm/model-config.js';
 import { openModels } from '../../../src/llm/models.js';
 import { createPromptRenderer } from '../../../src/llm/prompt-renderer.js';
@@ -80,7 +81,7 @@ async function createProjectFiles(
 
   const env = editEnvFile(folder, dependencies.environment);
   const locale = options.locale ?? (/^Asia\/(Shanghai|Chongqing|Urumqi)$/.test(timezone) ? 'zh-CN' : 'en');
-  const url = database.url.replace(/^(sqlite|duckdb|file):(.+)$/, (whole, scheme: string, path: string) => {
+  const url = database.url.replace(fileUrlPattern, (whole, scheme: string, path: string) => {
     const relativePath = relative(resolve(folder), path);
     return relativePath.startsWith('..') ? whole : `${scheme}:${relativePath}`;
   });

@@ -2,6 +2,7 @@ import { groupBy } from '../../base/group-by.js';
 import { ignoreProblem, Problem, throwProblem } from '../../base/problem.js';
 import { targetPeriodContaining } from '../../semantic/compiler/target-period.js';
 import type { Metric } from '../../semantic/model.js';
+import { findGoal } from '../../semantic/model-lookup.js';
 import type { MetricQuery } from '../../semantic/queries/metric-query.js';
 import { findOverview, type OverviewQuery } from '../../semantic/queries/overview-query.js';
 import { findByName } from '../../semantic/queries/query-fields.js';
@@ -72,7 +73,7 @@ export function planOverview(request: OverviewQuery, context: StepContext): Over
     return split.length > 0 ? [queryOf(split, trend)] : [];
   });
   const targets = metrics.flatMap((metric) => {
-    const goal = model.metrics.find(({ name }) => name === metric.target);
+    const goal = findGoal(metric, model);
     return goal
       ? [queryOf([metric], { period: chooseTargetPeriod(period, goal, calendarOf(metric)), target: { focus: 'pace' } })]
       : [];

@@ -1,5 +1,6 @@
 import type { Analysis, AnalysisStepRun } from '../../analysis/analysis.js';
 import { digest } from '../../base/digest.js';
+import { distinctBy } from '../../base/distinct-by.js';
 import { ignoreProblem } from '../../base/problem.js';
 import { checkNullTimes } from '../../checks/time/check-null-times.js';
 import { hasSemanticKind } from '../../semantic/queries/semantic-query.js';
@@ -107,7 +108,7 @@ function methodNotes(executed: readonly ExecutedStep[]): AnswerNote[] {
 }
 
 function distinctNotes(notes: readonly AnswerNote[]): AnswerNote[] {
-  return [...new Map(notes.map((note) => [digest(note), note])).values()];
+  return distinctBy(notes, digest);
 }
 
 export function analysisKey(statements: AnalysisOutcome['statements'], context: StepContext): string {

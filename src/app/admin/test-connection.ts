@@ -4,6 +4,7 @@ import type { Log } from '../../base/log.js';
 import { fileIdentity, filePathFromUrl } from '../../datasources/connection/database-file.js';
 import type { DatasourceConfig } from '../../datasources/datasource-config.js';
 import { listSourcePaths } from '../../datasources/file/source-files.js';
+import { fileUrlPattern } from '../../datasources/file-url.js';
 import type { ModelConfig } from '../../llm/model-config.js';
 import type { Schema } from '../../sql/schema.js';
 import { tryModel } from '../check/check-llm.js';
@@ -21,7 +22,7 @@ export async function testDatasourceConnection(
   { getConfig, workspace }: { getConfig: () => Config; workspace: Pick<Workspace, 'openUnsavedDatasource'> },
   entry: DatasourceConfig,
 ): Promise<Schema> {
-  if (/^(sqlite|duckdb|file):/.test(entry.url)) await validateDataFiles(entry.url, getConfig());
+  if (fileUrlPattern.test(entry.url)) await validateDataFiles(entry.url, getConfig());
   const source = await workspace.openUnsavedDatasource(entry);
   await source.refresh(true);
   const schema = await source.schema();

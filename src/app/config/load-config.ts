@@ -3,6 +3,7 @@ import { ConfigError, type ConfigMistake, type Diagnostic } from '../../base/con
 import { parseWithSchema, readYaml, sortByLine } from '../../base/config-file/yaml-file.js';
 import { isYamlMap } from '../../base/config-file/yaml-text.js';
 import { problemMessage } from '../../base/problem.js';
+import { fileUrlPattern } from '../../datasources/file-url.js';
 import { type Config, configSchema } from './config.js';
 import { readEnvFile } from './env-file.js';
 import { dropInvalidParts, withPlaceholderEntries } from './partial-config.js';
@@ -56,10 +57,7 @@ export function loadEnvironment(folder: string, environment: NodeJS.ProcessEnv):
 
 export function withAbsolutePaths(config: Config, folder: string): Config {
   const url = (text: string): string =>
-    text.replace(
-      /^(sqlite|duckdb|file):(.+)$/,
-      (_whole, scheme: string, path: string) => `${scheme}:${resolve(folder, path)}`,
-    );
+    text.replace(fileUrlPattern, (_whole, scheme: string, path: string) => `${scheme}:${resolve(folder, path)}`);
   const path = (text: string | undefined): string | undefined => text && resolve(folder, text);
   return {
     ...config,

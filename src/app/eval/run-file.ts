@@ -1,6 +1,7 @@
 import { appendFileSync, mkdirSync, readFileSync, truncateSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { z } from 'zod';
+import { distinctBy } from '../../base/distinct-by.js';
 import { parseJsonOrUndefined } from '../../base/parse-json.js';
 import { UsageError } from '../../base/problem.js';
 import { parseJsonLines, readNumberedLines } from './json-lines.js';
@@ -50,10 +51,8 @@ export function readEvalRun(file: string): EvalRun {
   const [first, ...lines] = readNumberedLines(file);
   const header = runHeaderSchema.safeParse(parseJsonOrUndefined(first?.text ?? '')).data;
   if (!header) throw new UsageError(`${file} is not a run that tabletalk eval wrote.`);
-  const results = parseJsonLines(file, lines.slice(0, -1), caseResultSchema).map(
-    ({ line, ...result }) => [result.id, result] as const,
-  );
-  return { ...header, results: [...new Map(results).values()] };
+  const results = parseJsonLines(file, lines.slice(0, -1), caseResultSchema).map(({ line, ...result }) => result);
+  return { ...header, results: distinctBy(results, ({ id }) => id) };
 }
 
 /** The file will contain data rows, so only its owner may read it. */

@@ -1,3 +1,4 @@
+import { distinctBy } from '../../base/distinct-by.js';
 import { memoize } from '../../base/memoize.js';
 import type { ValueLookup } from '../../catalog/value-lookup.js';
 import type { ModelExample, SemanticModel } from '../../semantic/model.js';
@@ -91,7 +92,7 @@ function explainNoDerivation(question: TokenizedQuestion): DirectMatch {
 }
 
 function chooseMatch(all: readonly QueryCandidate[], message: string, model: SemanticModel): DirectMatch | undefined {
-  const distinct = [...new Map(all.map((each) => [JSON.stringify(each.query), each])).values()];
+  const distinct = distinctBy(all, ({ query }) => JSON.stringify(query));
   const [first, second] = distinct;
   if (!first) return undefined;
   // A reading that cannot be computed may still be the intended one, so it does not make another more certain.

@@ -1,3 +1,4 @@
+import { escapeRegExp } from '../../text/escape-regexp.js';
 import { foldWidthAndCase } from '../../text/fold.js';
 
 /** A pattern for any of the names, longest first. An English name is whole words, and its first may be inflected. */
@@ -6,9 +7,7 @@ export function namesPattern(names: readonly string[]): string {
     .filter(Boolean)
     .sort((a, b) => b.length - a.length)
     .map((name) => {
-      const text = name
-        .replace(/[.*+?^${}()|[\]\\]/g, '\\$&')
-        .replace(/^([a-z]{3,}?)(?:ed|ing|e?s|e)?(?= |$)/, '$1(?:e|e?s|t?ed|t?ing)?');
+      const text = escapeRegExp(name).replace(/^([a-z]{3,}?)(?:ed|ing|e?s|e)?(?= |$)/, '$1(?:e|e?s|t?ed|t?ing)?');
       return `${/^\w/.test(name) ? '(?<![a-z])' : ''}${text}${/\w$/.test(name) ? '(?![a-z])' : ''}`;
     });
   return patterns.length > 0 ? `(?:${patterns.join('|')})` : '(?!)';

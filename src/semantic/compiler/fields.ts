@@ -1,4 +1,5 @@
 import { findClosestMatch } from '../../base/closest-match.js';
+import { distinctBy } from '../../base/distinct-by.js';
 import { throwProblem } from '../../base/problem.js';
 import { findJoinPath, toOneSteps } from '../join-path.js';
 import { isReadEachDay } from '../metrics/metric-capabilities.js';
@@ -40,7 +41,7 @@ export function requireGroups(
 ): Dimension[] {
   const find = (name: string): Dimension =>
     findDimension(name, model) ?? requireByName(name, model.dimensions, 'dimension');
-  const groups = [...new Map(by.map(find).map((group) => [group.name, group])).values()];
+  const groups = distinctBy(by.map(find), ({ name }) => name);
   const banded = bands && find(bands.field).name;
   if (banded && !groups.some(({ name }) => name === banded)) throwProblem('not_grouped_by', { dimension: banded });
   return groups.map((group) => {

@@ -1,3 +1,4 @@
+import { distinctBy } from '../../base/distinct-by.js';
 import { throwProblem } from '../../base/problem.js';
 import { type PeriodShift, periodContaining, shiftBack } from '../../text/periods/arithmetic.js';
 import { addDays } from '../../text/periods/days.js';
@@ -58,7 +59,7 @@ export function planRowSets(
   };
   const ends = hasDailyRows || !compare ? calendar : calendarForRows(period, spanned, calendar);
   const isLevel = metrics.every((metric) => metric.isLevel);
-  const baselines = [...new Map(comparisonsOf(query).map((each) => [JSON.stringify(each), each])).values()];
+  const baselines = distinctBy(comparisonsOf(query), (each) => JSON.stringify(each));
   const comparisons = baselines.map((against) => {
     const baseline =
       typeof against === 'string' ? against : (normalizePeriod(against) ?? throwProblem('comparison_needs_period'));

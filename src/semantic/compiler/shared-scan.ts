@@ -1,3 +1,4 @@
+import { distinctBy } from '../../base/distinct-by.js';
 import type { Cell, Result, ResultColumn } from '../../sql/result.js';
 import { metricParts } from '../metrics/metric-parts.js';
 import type { Dimension, MetricPart } from '../model.js';
@@ -172,8 +173,4 @@ export function groupId(group: Grouping): string {
 
 export function rowSetId({ period, filters }: MetricRowSet): string {
   return JSON.stringify([period?.start, period?.end, filters.map(({ filter }) => filter)]);
-}
-
-function distinctBy<T>(items: readonly T[], idOf: (item: T) => unknown): T[] {
-  return [...new Map(items.map((item) => [idOf(item), item])).values()];
 }

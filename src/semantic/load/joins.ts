@@ -1,3 +1,4 @@
+import { distinctBy } from '../../base/distinct-by.js';
 import { Problem, throwProblem } from '../../base/problem.js';
 import { isEnforcedUnique, type Join, type Schema, type Table } from '../../sql/schema.js';
 import type { TableModel } from '../model.js';
@@ -28,7 +29,7 @@ export function readJoins(declaredTables: readonly DeclaredTable[], loadContext:
     ),
   );
   const joins = [...foreignKeyJoins(loadContext.schema, isUnique), ...declared];
-  return [...new Map(joins.map((join) => [joinIdentity(join), join])).values()];
+  return distinctBy(joins, joinIdentity);
 }
 
 function foreignKeyJoins(schema: Schema, isUnique: UniqueKeyTest): Join[] {

@@ -1,9 +1,13 @@
+import { distinctBy } from '../../base/distinct-by.js';
 import { throwProblem } from '../../base/problem.js';
 import type { Metric, MetricPart, SemanticModel, TimeColumn } from '../model.js';
 
 /** What the metrics are computed from; each part once. */
 export function metricParts(metrics: readonly Metric[]): MetricPart[] {
-  return [...new Map(metrics.flatMap(({ parts }) => parts.map((part) => [part.name, part]))).values()];
+  return distinctBy(
+    metrics.flatMap(({ parts }) => parts),
+    ({ name }) => name,
+  );
 }
 
 /** The part that the metric itself defines. A formula has none. */

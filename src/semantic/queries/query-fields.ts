@@ -1,3 +1,4 @@
+import { distinctBy } from '../../base/distinct-by.js';
 import type { ColumnRef } from '../../sql/schema.js';
 import { findColumnMeaning, findColumnModel } from '../column-meaning.js';
 import { metricParts } from '../metrics/metric-parts.js';
@@ -93,7 +94,7 @@ export function listDateColumns(model: SemanticModel): DateColumnField[] {
     const column = findColumnModel(model, time);
     return { name: `${time.table}.${time.column}`, names: columnNames(time, column), reads: [time], time };
   });
-  return [...new Map(fields.map((field) => [field.name, field])).values()];
+  return distinctBy(fields, ({ name }) => name);
 }
 
 /** Written as `table.column`, as the bare column or as one of its words. The last two may fit several tables. */

@@ -1,5 +1,6 @@
 import { FormError, type FormIssue } from '../../../../src/app/admin/form-error.js';
 import type { BotConfig } from '../../../../src/app/config/bot-config.js';
+import { distinctBy } from '../../../../src/base/distinct-by.js';
 import { problemMessage } from '../../../../src/base/problem.js';
 import type { BotCheck } from '../../../shared/app-setup.js';
 import {
@@ -23,7 +24,7 @@ export async function testBot(
   const issues = results.flatMap((result) =>
     result.status === 'rejected' && counts(result.reason) ? [describeBotError(result.reason)] : [],
   );
-  if (issues.length > 0) throw new FormError([...new Map(issues.map((each) => [JSON.stringify(each), each])).values()]);
+  if (issues.length > 0) throw new FormError(distinctBy(issues, (each) => JSON.stringify(each)));
 }
 
 /** A Feishu app gets its scopes and its release only after it has connected, so those must not stop a save. */

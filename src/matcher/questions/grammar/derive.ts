@@ -1,3 +1,4 @@
+import { distinctBy } from '../../../base/distinct-by.js';
 import type { TextAtom } from '../../../text/atoms.js';
 import { assertMatch } from '../no-match.js';
 import { filterByKind, type QuestionToken, type ValueClass } from '../tokens/token.js';
@@ -151,7 +152,7 @@ export function derive(
 
 function distinct(found: Readings): Readings {
   if (found.length < 2) return found;
-  const kept = [...new Map(found.map((each) => [`${each.end} ${each.signature}`, each])).values()];
+  const kept = distinctBy(found, ({ end, signature }) => `${end} ${signature}`);
   assertMatch(kept.length <= maxReadings, 'It can be read in too many ways.');
   return kept;
 }

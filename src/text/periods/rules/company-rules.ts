@@ -1,4 +1,5 @@
 import { memoize } from '../../../base/memoize.js';
+import { escapeRegExp } from '../../escape-regexp.js';
 import type { BoundedPeriod } from '../arithmetic.js';
 import { addDays, parseIsoDay } from '../days.js';
 import { normalizePeriodText } from '../grammar/normalize.js';
@@ -19,7 +20,7 @@ const notANumber = '(?![.,:/-]\\d| ?[%元块万个件笔单人家年月日号])'
 export const companyPeriodRules = memoize((periods: readonly NamedPeriod[]): PeriodRule[] =>
   periods.flatMap((period) =>
     period.names.map((name) => {
-      const word = normalizePeriodText(name).replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+      const word = escapeRegExp(normalizePeriodText(name));
       const ending = `${/[a-z\d]$/.test(word) ? '(?![a-z\\d])' : ''}${/^\d+$/.test(word) ? notANumber : ''}`;
       return periodRule(
         `${relativeWords}${word.replaceAll(' ', ' ?')}${ending}(?:假期)?(?:期间)?`,
