@@ -77,7 +77,11 @@ export async function verifyModelChanges(
   if (added.length > 0) throw new ConfigError(added);
 }
 
-/** Reads every row and column. What it reads is for the admin's own tools, and is shown to no one else. */
+/**
+ * Reads every row and column. What it reads is for the admin's own tools, and is shown to no one else. Unlike
+ * `createDataReader`, it shares cached results between versions of a model, so that each edit does not scan the time
+ * columns again.
+ */
 export function unrestrictedReader(datasource: Datasource, schema: Schema, model: SemanticModel): DataReader {
   const access = unrestrictedAccess(schema, model, datasource.dialect);
   return {
