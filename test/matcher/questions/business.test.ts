@@ -261,3 +261,13 @@ it.each([
 ])('answers %s', async (question, rows) => {
   expect(await firm.rows(await ask(question), clock)).toEqual(rows);
 });
+
+it('does not guess which target is meant while one is linked to no metric', async () => {
+  const { model } = firm.reader;
+  const unlinked = { ...model.metrics.find(({ name }) => name === 'goal'), name: 'visit_goal', names: ['拜访目标'] };
+  const widened = { ...model, metrics: [...model.metrics, unlinked] };
+  const metricsOf = async (question: string) => (await match(question, widened)).query?.metrics;
+  expect(await metricsOf('上月各销售完成率')).toBeUndefined();
+  expect(await metricsOf('本月签约完成率')).toEqual(['bookings']);
+  expect(await metricsOf('who went over budget')).toEqual(['refunds']);
+});

@@ -9,12 +9,22 @@ import { isPlainGoalName } from '../tokens/field-names.js';
 
 /** The metrics that a question about "the target" or "the budget" can mean. One whose target has just that name wins. */
 export function listTargetedMetrics({ has }: ParsedQuestion, model: SemanticModel): Metric[] {
+  const isAsked = (goal: Metric): boolean => isNamed(goal, /budget|预算/i) === has('budget');
   const pairs = model.metrics.flatMap((metric) => {
     const goal = findGoal(metric, model);
-    return goal && isNamed(goal, /budget|预算/i) === has('budget') ? [{ metric, goal }] : [];
+    return goal && isAsked(goal) ? [{ metric, goal }] : [];
   });
+  declineIf(
+    model.metrics.some((goal) => isAsked(goal) && isUnlinkedGoal(goal, model)),
+    'It may be about a target that is linked to no metric.',
+  );
   const plain = pairs.filter(({ goal }) => goal.names.some(isPlainGoalName));
   return (plain.length > 0 && !has('me', 'filter', 'group') ? plain : pairs).map(({ metric }) => metric);
+}
+
+function isUnlinkedGoal(metric: Metric, { metrics }: SemanticModel): boolean {
+  const isLinked = metric.target || metrics.some(({ target }) => target === metric.name);
+  return !isLinked && !metric.formula && isNamed(metric, /\b(target|goal|quota|budget)s?\b|目标|预算/i);
 }
 
 /** A follow-up keeps the target for as long as the metric has one. */
