@@ -1,4 +1,5 @@
 import { groupBy } from '../../base/group-by.js';
+import { toChineseNames } from './chinese-words.js';
 import { fieldsOfKind, findMainAmount } from './choose-aggregates.js';
 import { type DraftedTableMetrics, inWholeUnits } from './draft-metrics.js';
 import type { MetricCandidate } from './naming.js';
@@ -6,6 +7,7 @@ import type { DataProbe } from './profiling/data-probe.js';
 import { findMeasureUnit } from './profiling/measure-kind.js';
 import { hasNameMatching, type SampledField } from './profiling/sampled-table.js';
 import type { TableOutline } from './profiling/table-outline.js';
+import { lineItemTablePattern } from './profiling/table-timing.js';
 
 /** A table of sales, with the columns whose product is the value of a row. */
 interface RevenueSource extends DraftedTableMetrics {
@@ -36,14 +38,18 @@ export function draftRevenueMetric(
     [...outline.fields, ...(outline.parent?.fields ?? [])].some((field) =>
       supplierPattern.test(`${field.words} ${field.column.comment}`),
     );
-  const sources = tables.filter(tables.some(isSale) ? isSale : isReceipt).flatMap((each) => {
+  const sources = tables.flatMap((each) => {
     const factors = each.addsUp && each.outline.category === 'event' && !isPurchase(each) && findFactors(each.outline);
     return factors ? { ...each, factors } : [];
   });
-  const source = chooseRevenueTable(sources);
-  if (!source || source.rowFilters.unclearStatus) return undefined;
+  const sales = sources.filter(tables.some(isSale) ? isSale : isReceipt);
+  const [whole, rival] = sales.filter((lines) => !sales.some((headers) => areLinesOf(lines, headers)));
+  if (!whole || rival) return undefined;
+  // Prefer lines that add up to their headers, because lines can also be grouped by product.
+  const { outline, rowFilters, factors } =
+    sources.find((lines) => areLinesOf(lines, whole) && addUpToHeaders(lines, whole)) ?? whole;
+  if (rowFilters.unclearStatus) return undefined;
 
-  const { outline, rowFilters, factors } = source;
   const product = factors.map(({ column }) => probe.columnSql(column.name)).join(' * ');
   const entry = {
     note: 'A guess: compare it with the finance report before people rely on it.',
@@ -52,9 +58,9 @@ export function draftRevenueMetric(
     sql: inWholeUnits(`sum(${product})`, factors[0], outline),
     filter: rowFilters.conditions.join(' AND '),
     format: 'currency',
-    unit: findMeasureUnit(factors[0], outline).unit,
+    unit: findMeasureUnit(factors[0], outline).unit ?? findMeasureUnit(whole.factors[0], whole.outline).unit,
   } as const;
-  return { key: 'revenue', names: revenueNames, entry };
+  return { key: 'revenue', names: revenueNames, shortNames: toChineseNames('revenue'), entry };
 }
 
 function findFactors(outline: TableOutline): RevenueSource['factors'] | undefined {
@@ -68,20 +74,20 @@ function findFactors(outline: TableOutline): RevenueSource['factors'] | undefine
   return price && quantity && !otherPrice && !otherQuantity && !isDiscounted ? [price, quantity] : undefined;
 }
 
-/** Prefer order lines when they add up to their orders, because lines can also be grouped by product. */
-function chooseRevenueTable(sources: readonly RevenueSource[]): RevenueSource | undefined {
-  if (sources.length !== 2) return sources.length === 1 ? sources[0] : undefined;
-  const lines = sources.find(({ outline }) => sources.some((other) => other.outline.table === outline.parent?.table));
-  const headers = sources.find((source) => source !== lines);
-  const join = lines?.outline.outgoingJoins.find(({ to }) => to === headers?.outline.table.name);
-  if (!lines || !headers || !join) return undefined;
+function areLinesOf(lines: RevenueSource, headers: RevenueSource): boolean {
+  return lines.outline.parent?.table === headers.outline.table && hasNameMatching(lines.outline, lineItemTablePattern);
+}
+
+function addUpToHeaders(lines: RevenueSource, headers: RevenueSource): boolean {
+  const join = lines.outline.outgoingJoins.find(({ to }) => to === headers.outline.table.name);
+  if (!join) return false;
   const [ofLines, ofHeaders] = [sumByKey(lines, join.columns[0]), sumByKey(headers, join.references[0])];
   // The sample of the lines may end inside an order.
   const compared = lines.factors[0].isWhole
     ? [...ofHeaders.keys()]
     : [...ofLines.keys()].slice(0, -1).filter((key) => ofHeaders.has(key));
   const agree = compared.every((key) => Math.abs((ofLines.get(key) ?? 0) - (ofHeaders.get(key) ?? 0)) < 0.005);
-  return agree && compared.length > 0 ? lines : headers;
+  return agree && compared.length > 0;
 }
 
 function sumByKey({ outline, factors }: RevenueSource, column: string | undefined): Map<unknown, number> {

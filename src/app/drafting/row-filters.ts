@@ -1,6 +1,7 @@
 import { countValues, type DataProbe } from './profiling/data-probe.js';
 import { findRowFlag, type RowFlag, unflaggedCondition } from './profiling/row-flags.js';
 import { hasNameMatching, type SampledField } from './profiling/sampled-table.js';
+import { doesStatusCount, tradeTablePattern } from './profiling/status-meaning.js';
 import type { TableOutline } from './profiling/table-outline.js';
 
 /** A test of a column against some of its codes. */
@@ -21,13 +22,6 @@ const maxStatuses = 20;
 /** Rows that count as soon as they exist, whatever becomes of them. */
 export const requestTablePattern =
   /\b(application|request|ticket|complaint|case|claim|lead|opportunity|task|call|review|visit|session|event|log|loan|exception|incident)$|(申请|进件|工单|投诉|案件|线索|商机|任务|评价|日志|借据)$/;
-const tradeTablePattern =
-  /\b(order|sale|invoice|payment|refund|recharge|transaction|txn|trade|bill|booking|receipt)\b|订单|销售|支付|退款|充值|交易|账单/;
-const voidStatusPattern =
-  /cancel|void|fail|draft|invalid|deleted|rejected|取消|作废|失败|草稿|无效|删除|撤销|驳回|拒绝/i;
-const unpaidStatusPattern = /^(unpaid|pending( payment)?|awaiting payment|expired|[未待](支付|付款)|(已|交易)?关闭)$/i;
-const settledStatusPattern =
-  /^(paid|completed?|done|finished|success(ful)?|succeeded|shipped|delivered|received|fulfilled|settled)$|^已(支付|付款|完成|完结|发货|收货|签收|送达|结算|回款|收款|入库)(?!.*退)|^待(发货|收货|评价)$|^(配送|运输)中$|^(支付|交易|退款)?成功$|^完成$/i;
 
 /**
  * The table's own `filter`, which also hides the rows that point at these. A deleted customer's orders still count, so
@@ -116,14 +110,9 @@ async function judgeStatus(
   // Include the codes listed in the comment, because future rows may use them.
   const values = [...new Set([...counts.keys(), ...field.codeLabels.keys()])];
   if (values.length > maxStatuses) return undefined;
-  const isTrade = hasNameMatching(owner, tradeTablePattern);
-  const meaningOf = (value: string): string => (field.codeLabels.get(value) ?? value).replaceAll('_', ' ');
-  const isVoid = (value: string): boolean =>
-    voidStatusPattern.test(meaningOf(value)) || (isTrade && unpaidStatusPattern.test(meaningOf(value)));
-  // Companies differ on whether a refunded sale counts. Elsewhere any word that is not void is a step of the work.
-  const isValid = (value: string): boolean =>
-    (isTrade ? settledStatusPattern : /\p{Script=Han}|[a-z]{4}/iu).test(meaningOf(value));
-  const codes = values.filter((value) => value !== null).filter(isVoid);
-  const isUnderstood = values.every((value) => value !== null && (isVoid(value) || isValid(value)));
-  return isUnderstood ? { field, codes: codes.sort(), excludes: true } : undefined;
+  const counted = values.map((value) =>
+    value === null ? undefined : doesStatusCount(field.codeLabels.get(value) ?? value, owner),
+  );
+  const codes = values.flatMap((value, at) => (value === null || counted[at] ? [] : value));
+  return counted.includes(undefined) ? undefined : { field, codes: codes.sort(), excludes: true };
 }

@@ -37,7 +37,7 @@ const ledgerTablePattern =
 const copiesTablePattern = /_(history|hist|his|archive|zip|zipper)$|历史|拉链/i;
 const summaryTablePattern =
   /daily|weekly|monthly|yearly|\b(summary|stat|statistic|agg|report|rollup|metric)\b| (day|month)$|汇总|统计|[日周月]报/;
-const lineItemTablePattern = /\b(line|item|detail|dtl|mx)$|明细$/;
+export const lineItemTablePattern = /\b(line|item|detail|dtl|mx)$|明细$/;
 
 const timeNamePattern =
   /\b(date|time|at|on|dt|ds|pt|ts|day|timestamp|datetime|created|month|mon|ym|period)\b|^ctime$|(date|rq|sj|ny|yf)$|时间|日期|[日月]$|月份/;
