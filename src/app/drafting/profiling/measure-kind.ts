@@ -53,13 +53,32 @@ export function measureWords({ words }: SampledField): string {
   return units.reduce((rest, [name]) => rest.replace(name, ''), words);
 }
 
-export function findMeasureUnit(field: SampledField, { table }: SampledTable): MeasureUnit {
-  const byComment = (text = ''): MeasureUnit | undefined => units.find(([, comment]) => comment?.test(text))?.[2];
-  const own = units.find(([name]) => name.test(field.words))?.[2] ?? byComment(field.column.comment);
+export function findMeasureUnit(field: SampledField, { table, fields }: SampledTable): MeasureUnit {
+  const own = units.find(([name]) => name.test(field.words))?.[2] ?? readUnit(field.column.comment);
   // A score is in 分 too.
   if (own) return own.isMoney && hasNameMatching(field, attributePattern) ? {} : own;
-  const shared = hasNameMatching(field, moneyPattern) ? byComment(table.comment) : undefined;
+  if (!hasNameMatching(field, moneyPattern)) return {};
+  const shared = readUnit(table.comment) ?? findNeighbourUnit(field, fields);
   return shared?.isMoney ? shared : {};
+}
+
+function readUnit(comment = ''): MeasureUnit | undefined {
+  return units.find(([, pattern]) => pattern?.test(comment))?.[2];
+}
+
+/** People comment the unit of a table's first amount, and not of the others that are stored like it. */
+function findNeighbourUnit({ column }: SampledField, fields: readonly SampledField[]): MeasureUnit | undefined {
+  const alike = fields.filter((other) => other.column.nativeType === column.nativeType);
+  // A unit in a name marks the exception, as in `amount` and `amount_fen`.
+  if (column.comment || alike.some(({ words }) => units.some(([name, , { isMoney }]) => isMoney && name.test(words))))
+    return undefined;
+  const stated = alike.flatMap(
+    (other) => (hasNameMatching(other, moneyPattern) && readUnit(other.column.comment)) || [],
+  );
+  const [found, rival] = new Set(stated);
+  // So do thousands and a foreign currency, which are chosen for one figure.
+  const { scale = 1, unit = 'CNY' } = found ?? {};
+  return rival || scale > 1 || unit !== 'CNY' ? undefined : found;
 }
 
 export function guessMeasureKind(field: SampledField, owner: SampledTable, isEntity: boolean): MeasureKind | undefined {
