@@ -34,11 +34,20 @@ export function withoutWarehouseWords(tables: readonly TableWords[]): TableWords
   return tables.map((each) => (alike.get(shorten(each))?.length === 1 ? { ...each, noun: shorten(each) } : each));
 }
 
-/** Three letters that start the names of several tables, and stand for none of the tables, name a system. */
+/**
+ * Three letters that start the names of several tables, and stand for none of the tables, name a system. Where most
+ * tables are named after their system, one table is enough.
+ */
 function findSystemPrefixes(nouns: readonly string[]): string[] {
-  return [...groupBy(nouns, (noun) => /^([a-z]{3}) /.exec(noun)?.[1])].flatMap(([prefix, same]) =>
-    prefix && same.length >= 3 && !nouns.some((noun) => namesSameThing(prefix, noun)) ? prefix : [],
+  const groups = [...groupBy(nouns, (noun) => /^([a-z]{3}) /.exec(noun)?.[1])].flatMap(([prefix, same]) =>
+    prefix && !nouns.some((noun) => namesSameThing(prefix, noun)) ? { prefix, isShared: same.length >= 3 } : [],
   );
+  const prefixed = nouns.filter(
+    (noun) =>
+      systemPrefixPattern.test(noun) ||
+      groups.some(({ prefix, isShared }) => isShared && noun.startsWith(`${prefix} `)),
+  );
+  return groups.flatMap(({ prefix, isShared }) => (isShared || prefixed.length > nouns.length / 2 ? prefix : []));
 }
 
 /** Whether a word is the noun's last word, an abbreviation or synonym of that, or the noun's initials. */
