@@ -16,7 +16,8 @@ import { namesSameThing } from './profiling/table-nouns.js';
 import type { TableOutline } from './profiling/table-outline.js';
 import { entityTablePattern, findLifespan, isDatedByCreation, isNamedAsCreation } from './profiling/table-timing.js';
 import { type MetricRowFilters, requestTablePattern } from './row-filters.js';
-import { chineseNouns, chineseWords } from './spoken-names.js';
+import { splitByType } from './split-by-type.js';
+import { chineseNouns, chineseWords, subjectOf } from './spoken-names.js';
 
 export interface DraftedMetric extends MetricCandidate {
   /** Left out for a count of rows. */
@@ -76,9 +77,10 @@ export async function draftTableMetrics(
       },
     };
   });
-  const metrics = [...countMetrics, ...columnMetrics].map((each) =>
-    unclearStatus ? inAnyStatus(each, unclearStatus) : each,
-  );
+  const plain: DraftedMetric[] = [...countMetrics, ...columnMetrics];
+  const metrics = unclearStatus
+    ? plain.map((each) => inAnyStatus(each, unclearStatus))
+    : [...plain, ...plain.flatMap((each) => (each.isMain ? splitByType(each, outline, probe) : []))];
   return { outline, rowFilters, metrics, addsUp };
 }
 
@@ -151,20 +153,23 @@ function hasOneRowPerEntity(outline: TableOutline): boolean {
 
 function nameAggregate(
   outline: TableOutline,
-  { field, aggregation }: ColumnAggregate,
+  { field, aggregation, isMoney }: ColumnAggregate,
   isMain: boolean,
 ): Omit<MetricCandidate, 'entry'> {
-  const noun = outline.noun.replace(/ (day|daily|month|monthly|snapshot)$|^(daily|monthly) /, '');
+  const subject = subjectOf(outline);
+  const { noun } = subject;
   // `pay_fen` of payments is their amount.
-  const words = (isMain && namesSameThing(measureWords(field), noun) ? 'amount' : measureWords(field))
+  const words = (
+    field === findMainAmount(outline) && namesSameThing(measureWords(field), noun) ? 'amount' : measureWords(field)
+  )
     .replace(/\bamt$/, 'amount')
     .replace(/\bbal$/, 'balance');
   const worded = (name: string): string =>
     aggregation === 'sum' ? name : `${hasChineseCharacters(name) ? '平均' : 'average '}${name}`;
-  const nouns = chineseNouns({ ...outline, noun });
+  const nouns = chineseNouns(subject);
   // A comment such as 赠送 or 已付 says which amount it is, but not that it is one.
   const isWhole = (name: string): boolean => /[额费金价本息入润税款租数量分长时积程标算流]$|^库存$/.test(name);
-  const chinese = chineseWords(field, words).map((name) =>
+  const chinese = chineseWords(field, isMoney ? words.replace(/\bvalue$/, 'amount') : words).map((name) =>
     isWhole(name) || !findMeasureUnit(field, outline).isMoney ? name : `${name}金额`,
   );
   const full = [
@@ -175,7 +180,7 @@ function nameAggregate(
   const short = [
     ...[words, ...chinese].filter((name) => !genericNamePattern.test(name)),
     ...(isMain ? [prefixWithNoun(noun, 'amount'), ...nouns.flatMap((each) => [`${each}金额`, `${each}额`])] : []),
-    ...(isMoneyNoun ? [pluralize.plural(noun), ...nouns] : []),
+    ...(isMoneyNoun ? [pluralize.plural(noun), ...nouns, ...chineseNouns(outline)] : []),
     // 款 is money, so 放款多少 asks for the amount, whatever the English noun.
     ...(isMain ? nouns.filter((each) => each.endsWith('款')) : []),
     ...(words === 'balance' ? nouns.filter((each) => /.余额$/.test(each)) : []),

@@ -12,7 +12,7 @@ import type { DraftWarning } from './draft-warning.js';
 import { readWrittenSelects, type WrittenSelect } from './learning/read-statements.js';
 import { learnMetrics } from './learning/written-metrics.js';
 import { learnStatusConditions, listFilteredColumns, listWrittenJoins } from './learning/written-usage.js';
-import { linkTargets, spendingPattern } from './link-targets.js';
+import { isSpending, linkTargets } from './link-targets.js';
 import { formatModelDraft, type SemanticModelDraft, type TableDraft } from './model-draft.js';
 import { assignUniqueNames, type MetricCandidate } from './naming.js';
 import { createDataProbe, type DataProbe, sampleTables } from './profiling/data-probe.js';
@@ -21,6 +21,7 @@ import { buildSampledTables } from './profiling/sampled-table.js';
 import { buildTableOutlines, type TableOutline } from './profiling/table-outline.js';
 import { addProposals } from './proposals/add-proposals.js';
 import type { DraftWriter } from './proposals/request-proposals.js';
+import { withoutRivalNames } from './rival-names.js';
 import { draftTableFilter, inferRowFilters } from './row-filters.js';
 import { unrestrictedReader, verifyModelDefinitions } from './verify-model.js';
 
@@ -134,14 +135,16 @@ async function draftFields(
     })),
     ...guesses.filter((guess) => !learned.some((own) => isSame(own, guess))),
   ];
-  const named = assignUniqueNames(metrics, await draftDimensions(modelled, probe), model);
+  const distinct = metrics.map((metric) => withoutRivalNames(metric, tableMetrics));
+  const named = assignUniqueNames(distinct, await draftDimensions(modelled, probe), model);
   const keys = Object.keys(named.metrics);
   const leading = metrics.filter((each, at) => at < learned.length || each.key === 'revenue');
   const targets = linkTargets(tableMetrics, leading, model);
   const withTargets = Object.entries(named.metrics).map(([key, entry], at) => {
-    const goal = targets.get(metrics[at] as MetricCandidate);
+    const metric = metrics[at] as MetricCandidate;
+    const goal = targets.get(metric);
     // A budget for spending is a limit.
-    const better = spendingPattern.test(key.replaceAll('_', ' ')) ? 'lower' : undefined;
+    const better = isSpending(metric) ? 'lower' : undefined;
     return [key, goal ? { ...entry, target: keys[metrics.indexOf(goal)], better } : entry];
   });
   return { ...named, metrics: Object.fromEntries(withTargets) };

@@ -6,9 +6,13 @@ import type { MetricCandidate } from './naming.js';
 import { measureWords } from './profiling/measure-kind.js';
 import { namesSameThing } from './profiling/table-nouns.js';
 import type { TableOutline } from './profiling/table-outline.js';
+import { subjectOf } from './spoken-names.js';
 
-export const spendingPattern = /\b(spend|expense|cost)\b/;
 const goalWordPattern = /\b(target|goal|quota|budget|amount|amt|month|monthly|year|yearly)s?\b|目标|预算|[月年季]度?/g;
+
+export function isSpending({ key }: MetricCandidate): boolean {
+  return /\b(spend|expense|cost)\b/.test(key.replaceAll('_', ' '));
+}
 
 /**
  * Pairs metrics with their targets. A target is of the metric that its words name, or of revenue if they name only whom
@@ -30,7 +34,7 @@ export function linkTargets(
     const owners = tables.filter((each) => outline.outgoingJoins.some(({ to }) => to === each.outline.table.name));
     const ownerWords = owners.flatMap((each) => [each.outline.noun, each.outline.chineseName ?? []].flat());
     const isOwner = (word: string): boolean => owners.some((each) => namesSameThing(word, each.outline.noun));
-    const subjects = [field.chineseName, measureWords(field), outline.chineseName, outline.noun].flatMap(
+    const subjects = [field.chineseName, measureWords(field), outline.chineseName, subjectOf(outline).noun].flatMap(
       (name = '') =>
         ownerWords
           .reduce((rest, word) => rest.replace(word, ''), name)
@@ -59,7 +63,9 @@ export function linkTargets(
       );
     const named = subjects.flatMap((subject) => byName(subject).slice(0, 1));
     const isBudget = /budget|预算/.test(`${outline.noun} ${outline.chineseName} ${field.words}`);
-    if (isBudget) return named[0] ?? only(mainAmounts((noun, { key }) => spendingPattern.test(`${noun} ${key}`)))[0];
+    // A travel budget is not that of the only spending there is, unless both are kept for the same things.
+    const mayBeAnySpending = subjects.length === 0 || owners.length > 0;
+    if (isBudget) return named[0] ?? only(mainAmounts((_, metric) => mayBeAnySpending && isSpending(metric)))[0];
     if (subjects.length === 0) return first.find((each) => each.key === 'revenue' && fits(each));
     return [...named, ...subjects.flatMap((subject) => only(mainAmounts((noun) => noun === `${subject} order`)))][0];
   }
@@ -67,8 +73,6 @@ export function linkTargets(
   const pairs = tables
     .filter(({ outline }) => outline.category === 'target')
     .flatMap(({ outline, metrics }) => metrics.map((goal) => [findActual(goal, outline), goal] as const));
-  // "Attainment" with no metric would mean the linked target, though people may mean the other one.
-  if (pairs.some(([actual, goal]) => !actual && !goal.key.includes('budget'))) return new Map();
   // With two targets for one metric, nobody knows which is meant.
   return new Map(
     pairs.flatMap(([actual, goal]) =>
