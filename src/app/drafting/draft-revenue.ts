@@ -48,7 +48,8 @@ export function draftRevenueMetric(
   // Prefer lines that add up to their headers, because lines can also be grouped by product.
   const { outline, rowFilters, factors } =
     sources.find((lines) => areLinesOf(lines, whole) && addUpToHeaders(lines, whole)) ?? whole;
-  if (rowFilters.unclearStatus) return undefined;
+  // A company that bills on credit may count revenue when it is earned, billed or collected.
+  if (rowFilters.unclearStatus || rowFilters.countsDebts) return undefined;
 
   const product = factors.map(({ column }) => probe.columnSql(column.name)).join(' * ');
   const entry = {

@@ -1,7 +1,7 @@
 import { countValues, type DataProbe } from './profiling/data-probe.js';
 import { findRowFlag, type RowFlag, unflaggedCondition } from './profiling/row-flags.js';
 import { hasNameMatching, type SampledField } from './profiling/sampled-table.js';
-import { doesStatusCount, tradeTablePattern } from './profiling/status-meaning.js';
+import { findStatusMeaning, tradeTablePattern } from './profiling/status-meaning.js';
 import type { TableOutline } from './profiling/table-outline.js';
 
 /** A test of a column against some of its codes. */
@@ -16,6 +16,8 @@ export interface MetricRowFilters {
   readonly conditions: readonly string[];
   /** A status column that may mark rows which should not count, and whose values are not understood. */
   readonly unclearStatus?: string;
+  /** Some rows that count are still owed. */
+  readonly countsDebts?: boolean;
 }
 
 const maxStatuses = 20;
@@ -54,12 +56,14 @@ export async function inferRowFilters(
         ...conditions.map((condition) => codeConditionSql(condition, sqlOf(condition.field), probe)),
       ],
       unclearStatus: statuses.filter((_, at) => !judged[at]).map(sqlOf)[0],
+      countsDebts: judged.some((each) => each?.countsDebts),
     };
   });
   const all = await Promise.all(parts);
   return {
     conditions: all.flatMap(({ conditions }) => conditions),
     unclearStatus: all.find(({ unclearStatus }) => unclearStatus)?.unclearStatus,
+    countsDebts: all.some(({ countsDebts }) => countsDebts),
   };
 }
 
@@ -105,14 +109,15 @@ async function judgeStatus(
   owner: TableOutline,
   field: SampledField,
   probe: DataProbe,
-): Promise<CodeCondition | undefined> {
+): Promise<(CodeCondition & { countsDebts: boolean }) | undefined> {
   const counts = await countValues(owner.table, field, maxStatuses + 1, probe);
   // Include the codes listed in the comment, because future rows may use them.
   const values = [...new Set([...counts.keys(), ...field.codeLabels.keys()])];
   if (values.length > maxStatuses) return undefined;
-  const counted = values.map((value) =>
-    value === null ? undefined : doesStatusCount(field.codeLabels.get(value) ?? value, owner),
+  const meanings = values.map((value) =>
+    value === null ? undefined : findStatusMeaning(field.codeLabels.get(value) ?? value, owner),
   );
-  const codes = values.flatMap((value, at) => (value === null || counted[at] ? [] : value));
-  return counted.includes(undefined) ? undefined : { field, codes: codes.sort(), excludes: true };
+  if (meanings.includes(undefined)) return undefined;
+  const codes = values.flatMap((value, at) => (value !== null && meanings[at] === 'void' ? value : []));
+  return { field, codes: codes.sort(), excludes: true, countsDebts: meanings.includes('owed') };
 }

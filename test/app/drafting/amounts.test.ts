@@ -32,9 +32,17 @@ describe('statuses', () => {
   it.each([
     ['invoices', ['paid', 'unpaid', 'partially_paid', 'overdue', 'void', 'draft'], 1111],
     ['invoices', ['已付清', '未付款', '部分收款', '已作废'], 111],
-    ['orders', ['paid', 'unpaid', 'void'], 1],
-  ])('counts %s that are %s', async (name, statuses, revenue) => {
-    expect(await (await draftOf(table(name, ...statuses))).total('revenue')).toBe(revenue);
+  ])('adds up %s that are %s, and does not call what is owed revenue', async (name, statuses, amount) => {
+    const { total, names } = await draftOf(table(name, ...statuses));
+    expect(await total('invoice amount')).toBe(amount);
+    expect(names).not.toContain('revenue');
+  });
+
+  it.each([
+    ['orders', ['paid', 'unpaid', 'void']],
+    ['invoices', ['paid', 'void']],
+  ])('takes revenue from the paid ones of %s that are %s', async (name, statuses) => {
+    expect(await (await draftOf(table(name, ...statuses))).total('revenue')).toBe(1);
   });
 
   it.each(['refunded', 'pending', '已红冲'])('calls nothing revenue if an invoice is %s', async (status) => {

@@ -12,15 +12,18 @@ const invoiceTablePattern = /\b(invoice|bill)$|(账单|发票)$/;
 const debtStatusPattern =
   /^((un|not |part(ial)?(ly)? |fully )?(paid|settled)|(over|past )?due|open|outstanding)$|^(已|未|待|部分)?(支付|[付收回]款|[付结]清|欠[费款]|逾期)$/i;
 
-/** Whether the rows in a status are real business. Undefined if the word does not settle it. */
-export function doesStatusCount(status: string, owner: SampledTable): boolean | undefined {
+/** Rows that are `owed` are real business too, but have not been paid for in full. */
+type StatusMeaning = 'valid' | 'owed' | 'void';
+
+/** Undefined if the word does not settle it. */
+export function findStatusMeaning(status: string, owner: SampledTable): StatusMeaning | undefined {
   const word = status.replaceAll('_', ' ');
-  if (voidStatusPattern.test(word)) return false;
+  if (voidStatusPattern.test(word)) return 'void';
   // Outside trade, any word that is not void is a step of the work.
-  if (!hasNameMatching(owner, tradeTablePattern)) return /\p{Script=Han}|[a-z]{4}/iu.test(word) || undefined;
+  if (!hasNameMatching(owner, tradeTablePattern)) return /\p{Script=Han}|[a-z]{4}/iu.test(word) ? 'valid' : undefined;
   // Companies differ on whether a refunded sale counts, so that is not among the settled ones.
-  if (settledStatusPattern.test(word)) return true;
-  // An order is a sale once it is paid, but an invoice is one from the day that it is issued.
-  if (hasNameMatching(owner, invoiceTablePattern)) return debtStatusPattern.test(word) || undefined;
-  return unpaidStatusPattern.test(word) ? false : undefined;
+  if (settledStatusPattern.test(word)) return 'valid';
+  // An order counts once it is paid, but an invoice from the day that it is issued.
+  if (hasNameMatching(owner, invoiceTablePattern)) return debtStatusPattern.test(word) ? 'owed' : undefined;
+  return unpaidStatusPattern.test(word) ? 'void' : undefined;
 }
