@@ -39,7 +39,7 @@ export interface TableModel {
   readonly names: readonly string[];
   readonly description?: string;
   readonly key: readonly string[];
-  /** `key` is checked before a join unless this is false. If it is true, a check that cannot finish fails the query. */
+  /** `key` is checked before a join unless this is false. */
   readonly checkKey?: boolean;
   readonly time?: TimeColumn;
   /** Its other date columns, which a query's `timeColumn` can name. Their words are in `columns`. */

@@ -18,6 +18,8 @@ export const semanticModelChinese: ChineseWording<typeof semanticModelProblems> 
   join_column_counts_differ: ({ left, right }) => `这个关联左边有 ${left} 个字段，右边有 ${right} 个。`,
   join_target_unqualified: () => '关联的目标请写成 表名.字段名。',
   join_target_tables_differ: () => '关联的目标字段必须属于同一张表。',
+  key_unchecked: ({ table, columns }) =>
+    `${table} 太大，无法检查 ${columns} 是否唯一；如果不唯一，关联它会重复计数。管理员确认它唯一后，可以给这张表设置 checkKey: false。`,
   key_repeats: ({ table, columns }) =>
     `${table} 中有多行的 ${columns} 相同，关联它会重复计数。管理员可以更正它的 key，或用 filter 让每个值只留一行。`,
   join_target_not_unique: ({ table, columns }) =>

@@ -1,7 +1,7 @@
+import type { Join } from '../../sql/schema.js';
 import { isEnforcedUnique } from '../../sql/schema.js';
 import { holdsMoney } from './choose-aggregates.js';
 import { type TableDraft, toJoinEntries } from './model-draft.js';
-import type { InferredJoin } from './profiling/infer-joins.js';
 import { findMeasureUnit } from './profiling/measure-kind.js';
 import type { TableOutline } from './profiling/table-outline.js';
 import { isDatedByCreation } from './profiling/table-timing.js';
@@ -31,13 +31,12 @@ export function draftTableDescription(outline: TableOutline, parent: TableOutlin
 }
 
 /** Every table gets its joins and its key, because row rules follow joins. */
-export function draftTableJoins({ table }: TableOutline, joins: readonly InferredJoin[]): TableDraft {
+export function draftTableJoins({ table }: TableOutline, joins: readonly Join[]): TableDraft {
   const incoming = joins.find(
     ({ to, references }) => to === table.name && !isEnforcedUnique(table, [references[0] ?? '']),
   );
   return {
     key: incoming && [...incoming.references],
-    checkKey: incoming?.isKeyUnproven,
     joins: toJoinEntries(joins.filter(({ from }) => from === table.name)),
   };
 }

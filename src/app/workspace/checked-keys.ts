@@ -12,7 +12,7 @@ import { isEnforcedUnique, type Schema } from '../../sql/schema.js';
 const verdictMs = 3_600_000;
 
 /**
- * Declines a query that may join on a declared key while two rows share it, since its totals would be too high. Keys
+ * Declines a query that may join on a declared key unless no two rows share it, since its totals would be too high. Keys
  * that the database enforces need no check.
  */
 export function withKeysChecked(
@@ -30,7 +30,7 @@ export function withKeysChecked(
   const access = unrestrictedAccess(schema, model, dialect);
   const verdicts = createRefreshingCache<boolean>(verdictMs, now);
 
-  async function repeats({ name, key, checkKey }: TableModel, lane: QueryLane | undefined): Promise<boolean> {
+  async function repeats({ name, key }: TableModel, lane: QueryLane | undefined): Promise<boolean> {
     const columns = key.map((column) => dialect.quoteName(column));
     const sql = `SELECT COUNT(*) AS n FROM ${qualifiedTableName(requireTable(schema, name), dialect)}
       WHERE ${columns.map((column) => `${column} IS NOT NULL`).join(' AND ')}
@@ -38,9 +38,7 @@ export function withKeysChecked(
     try {
       return (await datasource.runUncached(access.guard(sql, 'defined'), { lane })).rows.length > 0;
     } catch (error) {
-      // The admin's word stands for a table that is too large to read, unless `checkKey` asks for proof.
-      if (!checkKey && isTooLarge(error)) return false;
-      throw error;
+      throw isTooLarge(error) ? new Problem('key_unchecked', { table: name, columns: key.join(', ') }) : error;
     }
   }
 

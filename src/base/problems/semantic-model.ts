@@ -48,6 +48,11 @@ export const semanticModelProblems = {
     'metric_invalid',
     () => 'All the columns that a join points at belong to one table.',
   ),
+  key_unchecked: forPeople(
+    'metric_invalid',
+    ({ table, columns }: { table: string; columns: string }) =>
+      `${table} is too large to check that no two rows have the same ${columns}, and if some do, joining it would count rows twice. An admin who knows that none do can set checkKey: false on it.`,
+  ),
   key_repeats: forPeople(
     'metric_invalid',
     ({ table, columns }: { table: string; columns: string }) =>

@@ -81,7 +81,7 @@ it('declines a join on an unproven key that repeats beyond the rows that the dra
     CREATE TABLE orders (id integer PRIMARY KEY, customer_id integer, amount real); INSERT INTO orders VALUES (1, 1, 5)`,
   );
   const { draft } = await drafted(database);
-  expect(draft.tables.customers).toMatchObject({ key: ['id'], checkKey: true });
+  expect(draft.tables.customers.key).toEqual(['id']);
   const datasource = datasourceFor(database);
   const schema = await datasource.schema();
   const model = modelFrom(formatModelDraft(draft, ''), schema, datasource.dialect);

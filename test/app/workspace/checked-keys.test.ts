@@ -47,8 +47,6 @@ it('does not check a key that the database enforces, or that is marked as truste
   expect(await salesByCity({ rows, shops: 'checkKey: false' })).toEqual({ total: 100, checks: 0 });
 });
 
-it('trusts the key of a table that is too large to check, unless proof is asked for', async () => {
-  const large = { rows: "(1, 'Oslo', 1)", isTooLarge: true };
-  expect(await salesByCity(large)).toEqual({ total: 100, checks: 1 });
-  await expect(salesByCity({ ...large, shops: 'checkKey: true' })).rejects.toThrow('time limit');
+it('declines a join on a key that is too large to check, and says how to vouch for it', async () => {
+  await expect(salesByCity({ rows: "(1, 'Oslo', 1)", isTooLarge: true })).rejects.toThrow('set checkKey: false');
 });

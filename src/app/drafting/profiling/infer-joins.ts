@@ -23,11 +23,6 @@ import {
 } from './join-candidates.js';
 import type { SampledField, SampledTable } from './sampled-table.js';
 
-export interface InferredJoin extends Join {
-  /** The table that it points at declares no such key, and has too many rows to prove it. */
-  readonly isKeyUnproven?: boolean;
-}
-
 /** Two columns that someone has joined, in either order. */
 export type JoinHint = readonly [ColumnRef, ColumnRef];
 
@@ -49,7 +44,7 @@ export async function inferJoins(
   tables: readonly SampledTable[],
   hints: readonly JoinHint[],
   probe: DataProbe,
-): Promise<InferredJoin[]> {
+): Promise<Join[]> {
   const id = (...names: string[]): string => names.join('\0');
   const fields = tables.flatMap((owner) => owner.fields.map((key) => ({ owner, key })));
   const idOf = ({ owner, key }: KeyCandidate): string => id(owner.table.name, key.column.name);
@@ -86,7 +81,7 @@ export async function inferJoins(
   async function findJoin(
     { owner: source, key: field }: KeyCandidate,
     namesakes?: readonly JoinCandidate[],
-  ): Promise<InferredJoin[]> {
+  ): Promise<Join[]> {
     const { table } = source;
     if (!canHoldKey(field) || table.foreignKeys.some(({ columns }) => columns.includes(field.column.name))) return [];
     const own = id(table.name, field.column.name);
@@ -117,9 +112,13 @@ export async function inferJoins(
       if (confirmed.flat().length === 0) continue;
       const best = chooseBest(source, values, confirmed.flat());
       if (!best) return [];
-      const join = { from: table.name, columns: [field.column.name], to: best.owner.table.name };
       return [
-        { ...join, references: [best.key.column.name], ...(best.uniqueness === 'unproven' && { isKeyUnproven: true }) },
+        {
+          from: table.name,
+          columns: [field.column.name],
+          to: best.owner.table.name,
+          references: [best.key.column.name],
+        },
       ];
     }
     return [];
@@ -128,7 +127,7 @@ export async function inferJoins(
   const firstFound = await Promise.all(fields.map(async (each) => ({ ...each, found: await findJoin(each) })));
   const byName = groupBy(firstFound, ({ key }) => key.column.name);
   // A comment or a query often explains a column in only one of the tables that have it.
-  const findLikeNamesakes = async ({ owner, key }: KeyCandidate): Promise<InferredJoin[]> => {
+  const findLikeNamesakes = async ({ owner, key }: KeyCandidate): Promise<Join[]> => {
     if (!keyStem(key)) return [];
     const targets = (byName.get(key.column.name) ?? []).flatMap(({ found }) =>
       found.flatMap(({ from, to, references }) => (from === to ? [] : (byId.get(id(to, ...references)) ?? []))),

@@ -1,9 +1,10 @@
+import type { Join } from '../../../sql/schema.js';
 import type { Calendar } from '../../../text/periods/period.js';
 import { draftTableJoins } from '../draft-tables.js';
 import type { DraftWarning } from '../draft-warning.js';
 import type { SemanticModelDraft } from '../model-draft.js';
 import type { DataProbe } from '../profiling/data-probe.js';
-import type { InferredJoin, JoinHint } from '../profiling/infer-joins.js';
+import type { JoinHint } from '../profiling/infer-joins.js';
 import type { TableOutline } from '../profiling/table-outline.js';
 import { describeTables } from './describe-tables.js';
 import { mergeProposals } from './merge-proposals.js';
@@ -19,7 +20,7 @@ interface ProposalContext {
   readonly calendar: Calendar;
   readonly writer: DraftWriter;
   /** All the joins that the data confirms, given these further hints. */
-  confirmJoins(hints: readonly JoinHint[]): Promise<InferredJoin[]>;
+  confirmJoins(hints: readonly JoinHint[]): Promise<Join[]>;
   /** The definitions that load and run. */
   verify(draft: SemanticModelDraft): Promise<SemanticModelDraft>;
   onWarning(warning: DraftWarning): void;
