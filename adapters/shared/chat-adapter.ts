@@ -24,7 +24,7 @@ export interface ChatAdapter extends Pick<BotChannel, 'acknowledge' | 'documents
   /** Why the last attempt to connect failed, until one succeeds. */
   connectionError?(): unknown;
   /** Starts to draw the charts of a card that is about to be sent. Nothing reaches the platform. */
-  drawCharts?(card: Card): void;
+  drawCharts?(card: Pick<Card, 'blocks'>): void;
   /** Resolves to undefined when a progress card was dropped. */
   send(card: Card, destination: Destination, options: SendOptions): Promise<MessageRef | undefined>;
   update(card: Card, message: MessageRef): Promise<void>;

@@ -1,8 +1,10 @@
 import type { Answer, TurnOutcome } from '../../src/agent/outcome.js';
+import { memoize } from '../../src/base/memoize.js';
 import { isEmptyResult } from '../../src/checks/diagnose-empty-result.js';
 import type { Reply } from '../../src/conversation/reply.js';
 import { rowsPastThreshold } from '../../src/conversation/schedules/scheduled-query.js';
 import { isAlert } from '../../src/matcher/schedules/schedule-request.js';
+import type { Result } from '../../src/sql/result.js';
 import { type Language, pickLabel } from '../../src/text/language.js';
 import { dateRangeText, queryRunTitle, queryScopeFields } from '../blocks/query-summary.js';
 import { resultBlocks } from '../blocks/result-blocks.js';
@@ -14,14 +16,29 @@ import { noteText } from '../wording/notes.js';
 import { resultWords } from '../wording/result.js';
 import { scheduleText, upcomingRunsText } from '../wording/schedule.js';
 
+type AnswerResultBlocks = Readonly<Pick<CardContent, 'blocks' | 'summary'>>;
+
+/** A chart is drawn before the rest of its card is known, and the card must then hold that same chart. */
+const blocksByResult = memoize((_: Result) => new Map<string, AnswerResultBlocks>());
+
+/** The part of an answer's card that is the same wherever it is sent. */
+export function answerResultBlocks({ result, notes, coverage, chart }: Answer, language: Language): AnswerResultBlocks {
+  // The user may see only some rows. A zero in the headline would be mistaken for the total of the whole company.
+  if (isEmptyResult(result) && notes.some(({ kind }) => kind === 'limited_rows')) {
+    const text = answerWords[language].noAccessibleRows;
+    return { blocks: [{ kind: 'text', text }], summary: text };
+  }
+  const options = { ...coverage, chart, language };
+  const [known, key] = [blocksByResult(result), JSON.stringify(options)];
+  const built = known.get(key) ?? resultBlocks(result, options);
+  known.set(key, built);
+  return built;
+}
+
 export function answerCardContent(answer: Answer, reply: Reply): CardContent {
   const { language, schedule } = reply;
   const words = answerWords[language];
-  // The user may see only some rows. A zero in the headline would be mistaken for the total of the whole company.
-  const emptyForThisUser = isEmptyResult(answer.result) && answer.notes.some(({ kind }) => kind === 'limited_rows');
-  const { blocks, summary } = emptyForThisUser
-    ? { blocks: [{ kind: 'text', text: words.noAccessibleRows } as const], summary: words.noAccessibleRows }
-    : resultBlocks(answer.result, { ...answer.coverage, chart: answer.chart, language });
+  const { blocks, summary } = answerResultBlocks(answer, language);
   const alreadyPastThreshold =
     schedule?.threshold &&
     !schedule.fired &&

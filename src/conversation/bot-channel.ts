@@ -1,5 +1,6 @@
 import type { Directory } from '../access/people/directory.js';
 import type { BotDirectory } from '../access/people/people.js';
+import type { Answer } from '../agent/outcome.js';
 import type { MessageRef } from '../store/payloads.js';
 import type { Language } from '../text/language.js';
 import type { SharedFile } from './chat-event.js';
@@ -13,8 +14,8 @@ export interface BotChannel {
   readonly documents?: LinkedDocuments;
   /** The agent or agents of a chat that no admin has bound. */
   defaultAgent(chatId: string): string | readonly string[] | undefined;
-  /** Starts the work of showing a reply that is about to be sent. It sends nothing, and never throws. */
-  prepare?(reply: Reply): void;
+  /** Starts to draw the chart of an answer that is about to be sent. It sends nothing, and never throws. */
+  prepare?(answer: Answer, language: Language): void;
   /** Resolves to nothing when no card was left: dropped progress, or a file. */
   send(reply: Reply, place: Destination, options: SendOptions): Promise<MessageRef | undefined>;
   /** Rejects as soon as the file proves larger than `maxBytes`. */

@@ -1,13 +1,10 @@
 import { buildExportFile } from '../../../cards/files/export-file.js';
-import { answerNoteTexts } from '../../../cards/replies/answer-card.js';
+import { answerNoteTexts, answerResultBlocks } from '../../../cards/replies/answer-card.js';
 import { titledAnalysis } from '../../../cards/replies/parts-card.js';
 import { buildReplyCard } from '../../../cards/reply-card.js';
 import { conversationWords } from '../../../cards/wording/conversation.js';
-import { memoize } from '../../../src/base/memoize.js';
 import type { BotChannel } from '../../../src/conversation/bot-channel.js';
 import type { ChatAdapter, ChatAdapterContext } from '../chat-adapter.js';
-
-const cardOf = memoize(buildReplyCard);
 
 /** Wraps a chat adapter as a `BotChannel`, rendering the core's replies as cards and files. */
 export function createCardChannel(
@@ -25,11 +22,11 @@ export function createCardChannel(
     progressIntervalMs: adapter.progressIntervalMs,
     notify: async (personId, language, destination, options) =>
       adapter.mention?.(personId, conversationWords[language].replied, destination, options),
-    prepare(reply) {
+    prepare(answer, language) {
       try {
-        if (reply.content.kind !== 'file' && reply.content.kind !== 'report') adapter.drawCharts?.(cardOf(reply));
+        adapter.drawCharts?.(answerResultBlocks(answer, language));
       } catch {
-        // Sending builds the card again, and reports why it cannot.
+        // Sending builds the same blocks, and reports why it cannot.
       }
     },
     async send(reply, destination, options) {
@@ -48,9 +45,9 @@ export function createCardChannel(
           destination,
           options,
         );
-      } else return adapter.send(cardOf(reply), destination, options);
+      } else return adapter.send(buildReplyCard(reply), destination, options);
       return undefined;
     },
-    update: (reply, message) => adapter.update(cardOf(reply), message),
+    update: (reply, message) => adapter.update(buildReplyCard(reply), message),
   };
 }

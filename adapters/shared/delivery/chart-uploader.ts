@@ -7,8 +7,8 @@ import { memoize } from '../../../src/base/memoize.js';
 import type { ChatAdapterContext } from '../chat-adapter.js';
 
 export interface ChartUploader {
-  /** Starts to draw the charts that `uploadCharts` will need for this card. */
-  drawCharts(card: Card): void;
+  /** Starts to draw the charts that `uploadCharts` will need for a card with these blocks. */
+  drawCharts(card: Pick<Card, 'blocks'>): void;
   /**
    * Returns the platform's image ids for the card's charts. Omits charts that were not rendered and uploaded in time.
    */
@@ -58,6 +58,6 @@ export function createChartUploader(
   };
 }
 
-function listCharts({ blocks }: Card): TopLevelSpec[] {
+function listCharts({ blocks }: Pick<Card, 'blocks'>): TopLevelSpec[] {
   return blocks.flatMap((block) => (block.kind === 'chart' ? [block.spec] : [])).slice(0, maxChartsPerCard);
 }

@@ -75,6 +75,8 @@ export async function answerQuestion(
     return state.usage.modelCalls > 0 ? { ...noReply, audit: { ...audit, question: undefined } } : noReply;
   if (ask.isNews && !(await ask.isNews(outcome))) return { ...noReply, audit };
 
+  // The chart is drawn on other threads, while the chat's members are looked up and the turn is stored.
+  if (outcome.kind === 'answer') services.channels.get(turn.bot)?.prepare?.(outcome, language);
   const approval = outcome.kind === 'approval' ? await openApproval(services, context, agent, outcome) : [];
   const schedule =
     ask.schedule ??

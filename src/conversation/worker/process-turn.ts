@@ -59,9 +59,6 @@ async function runAndDeliver(
     : await dispatchTurn(services, turn, { signal, progress }).finally(progress.end);
   if (signal.reason instanceof LeaseLostError) throw signal.reason;
   const turnResult = progress.card() ? withNotification(handled, turn, services.now()) : handled;
-  // A chart takes longer to draw than the result does to store, and is drawn on another thread.
-  const [first] = turnResult.outboxItems.map((item) => (item.kind === 'private_reply' ? item.private : item));
-  if (first?.kind === 'send') services.channels.get(first.bot)?.prepare?.(first.reply);
   await saveTurnResult(services, turn, turnResult);
   const outgoing = turnResult.outboxItems.map((item, position) => ({ item, position, tries: 0 }));
   return {
