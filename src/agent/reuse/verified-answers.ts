@@ -3,15 +3,17 @@ import { memoize } from '../../base/memoize.js';
 import { type MatchContext, matchDirect } from '../../matcher/questions/match.js';
 import type { ModelExample } from '../../semantic/model.js';
 import type { MetricQuery } from '../../semantic/queries/metric-query.js';
+import { addMonths } from '../../text/periods/days.js';
 import { findPeriods } from '../../text/periods/find-periods.js';
 import { findWrittenDates, moveWrittenDates } from '../../text/periods/move-written-dates.js';
-import type { Calendar } from '../../text/periods/period.js';
+import type { Calendar, Period } from '../../text/periods/period.js';
 import { clockWordPattern } from '../query/fix-clock.js';
 
 /** The example's SQL for the periods that its question means today. Undefined if its dates cannot be moved. */
 export function exampleSqlForToday({ question, sql, askedOn }: ModelExample, calendar: Calendar): string | undefined {
   const { today } = calendar;
-  if (askedOn === undefined || askedOn === today) return sql;
+  if (askedOn === undefined) return isForAnotherDay(question, sql, calendar) ? undefined : sql;
+  if (askedOn === today) return sql;
   const [then, now] = [askedOn, today].map((day) => findPeriods(question, { ...calendar, today: day }));
   const [from = [], to = []] = [then, now].map((found) => found?.periods.map(({ period }) => period));
   const dates = findWrittenDates(sql, askedOn);
@@ -22,6 +24,17 @@ export function exampleSqlForToday({ question, sql, askedOn }: ModelExample, cal
   return from.length === 0 && dates.some((day) => day.replaceAll('-', '') === askedOn.replaceAll('-', ''))
     ? undefined
     : sql;
+}
+
+/** Whether the question's period moves, as "last month" does, and the SQL writes dates that are not its present ones. */
+function isForAnotherDay(question: string, sql: string, calendar: Calendar): boolean {
+  const { today } = calendar;
+  if (findWrittenDates(sql, today).length === 0 || clockWordPattern.test(sql)) return false;
+  const periodsOn = (day: string): Period[] =>
+    findPeriods(question, { ...calendar, today: day }).periods.map(({ period }) => period);
+  const present = periodsOn(today);
+  const moves = digest(present) !== digest(periodsOn(addMonths(today, 12)));
+  return moves && moveWrittenDates(sql, present, present, today) === undefined;
 }
 
 /** How the matcher reads an example's question, on the last day that it was needed. */
