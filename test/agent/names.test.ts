@@ -3,7 +3,7 @@ import { Problem } from '../../src/base/problem.js';
 import { findNames } from '../../src/catalog/lookups/find-names.js';
 import { checkMetricFilters } from '../../src/checks/values/check-filters.js';
 import { coverFilterSpellings } from '../../src/checks/values/cover-spellings.js';
-import { manyNamesModel, manyNamesSql } from '../catalog/many-names.js';
+import { manyNames, manyNamesModel, manyNamesSql } from '../catalog/many-names.js';
 import { testIdentity } from '../support/data-reader.js';
 import { testEngines } from '../support/databases.js';
 import { type RequestHarness, startRequestHarness } from '../support/request-harness.js';
@@ -22,11 +22,12 @@ const access = [
   { who: 'regional', tables: ['clients'], rows: { clients: 'region = :region' } },
   { who: 'finance', tables: '*' },
 ];
-const options = { semantic: manyNamesModel, moreSql: manyNamesSql(more) };
+// Enough to fill the sample before any of `more`, and few enough that a busy machine stays within a search's time limit.
+const options = { semantic: manyNamesModel, moreSql: manyNamesSql([...manyNames.slice(0, 11_000), ...more]) };
 const searchesIn = (run) => run.mock.calls.filter(([{ source }]) => source.includes('SELECT DISTINCT'));
 
 for (const engine of testEngines) {
-  describe.skipIf(engine.missing)(`50,000 names on ${engine.name}`, () => {
+  describe.skipIf(engine.missing)(`names beyond the sample on ${engine.name}`, () => {
     let harness: RequestHarness;
     beforeAll(async () => {
       harness = await startRequestHarness({ ...options, engine: engine.name, agent: { access } });

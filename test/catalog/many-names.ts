@@ -17,8 +17,8 @@ export const manyNames = Array.from({ length: 50_000 }, (_, at) => {
   return { id: at + 1, name, short };
 });
 
-export function manyNamesSql(more = []) {
-  const rows = [...manyNames, ...more].map(({ id, name, region = '华东' }) => `(${id}, '${name}', '${region}', ${id})`);
+export function manyNamesSql(names = manyNames) {
+  const rows = names.map(({ id, name, region = '华东' }) => `(${id}, '${name}', '${region}', ${id})`);
   return `CREATE TABLE clients (id INTEGER PRIMARY KEY, name VARCHAR(60), region VARCHAR(20), amount INTEGER);
     INSERT INTO clients VALUES ${rows.join(', ')};`;
 }
