@@ -36,7 +36,7 @@ export default defineConfig({
       ...Object.fromEntries(Object.keys(process.env).flatMap((name) => (/_proxy$/i.test(name) ? [[name, '']] : []))),
     },
     // Suites talk to real databases, browsers and child processes; no test asserts on speed.
-    testTimeout: 60_000,
+    testTimeout: 120_000,
     hookTimeout: 120_000,
     expect: { poll: { timeout: 20_000, interval: 20 } },
   },

@@ -22,8 +22,9 @@ const access = [
   { who: 'regional', tables: ['clients'], rows: { clients: 'region = :region' } },
   { who: 'finance', tables: '*' },
 ];
-// Enough to fill the sample before any of `more`, and few enough that a busy machine stays within a search's time limit.
-const options = { semantic: manyNamesModel, moreSql: manyNamesSql([...manyNames.slice(0, 11_000), ...more]) };
+// These occur twice, so they fill the sample. More of them would make a busy machine overrun a search's time limit.
+const frequent = manyNames.slice(0, 5100).flatMap((each) => [each, { ...each, id: each.id + 10_000 }]);
+const options = { semantic: manyNamesModel, moreSql: manyNamesSql([...frequent, ...more]) };
 const searchesIn = (run) => run.mock.calls.filter(([{ source }]) => source.includes('SELECT DISTINCT'));
 
 for (const engine of testEngines) {
