@@ -24,6 +24,8 @@ services:
   worker:
     <<: *tabletalk
     command: [worker, --host, 0.0.0.0, --port, "3000"]
+    # A third of the usual weight, so that serve acknowledges events in time.
+    cpu_shares: 340
     deploy: { replicas: 2 }
 
   mysql:

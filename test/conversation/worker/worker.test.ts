@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { getPriority } from 'node:os';
 import { expect, it, onTestFinished } from 'vitest';
 import { spawnCommand } from '../../support/command.js';
 import { findFreePort } from '../../support/servers.js';
@@ -17,6 +18,7 @@ it('runs a worker that answers but takes no events, also for the web chat, and d
   await once(child.stdout, 'data');
   const statusOf = async (path: string) => (await fetch(`http://127.0.0.1:${port}${path}`)).status;
   expect([await statusOf('/readyz'), await statusOf('/'), fake.connections()]).toEqual([200, 404, 1]);
+  expect(getPriority(child.pid)).toBe(Math.min(getPriority() + 5, 19));
 
   const said = await fake.say({ user: harness.east, text: 'echo drained' });
   await expect.poll(() => model.calls).toHaveLength(1);
