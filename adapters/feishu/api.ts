@@ -115,8 +115,6 @@ function createHttpClient(appSecret: string, timeoutMs: number): HttpInstance {
     // The proxy's agent closes each connection. Node's own keeps it, which saves a TLS handshake on each later call.
     if (proxyFor(http.getUri(request))) Object.assign(request, { httpAgent: agent, httpsAgent: agent });
     const isFileTransfer = request.responseType === 'stream' || request.url?.endsWith('/files');
-    // Only a download may be redirected, and following redirects means keeping a copy of each request's body.
-    if (request.responseType !== 'stream') request.maxRedirects = 0;
     request.signal = AbortSignal.timeout(isFileTransfer ? 6 * timeoutMs : timeoutMs);
     return request;
   });
