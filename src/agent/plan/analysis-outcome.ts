@@ -95,7 +95,7 @@ function planPeriodNotes(plan: AnalysisPlan, executed: readonly ExecutedStep[], 
     const of = [...new Set(sources.flatMap(({ metric }) => metric ?? []))].map(({ names }) => names);
     return plan.length > 1 ? found.map((note) => withNoteSubjects(note, of)) : found;
   });
-  return distinctNotes(notes);
+  return distinctBy(notes, digest);
 }
 
 /** A step's first query has its figures. The others of a built-in analysis only give them context. */
@@ -104,10 +104,6 @@ function methodNotes(executed: readonly ExecutedStep[]): AnswerNote[] {
     const { methods = [], spanned = [], notes = [] } = (run.state === 'done' && first?.compiled) || {};
     return [...methods, ...notes, ...spanned.map((metric) => ({ kind: 'row_span', ...metric }) as const)];
   });
-  return distinctNotes(notes);
-}
-
-function distinctNotes(notes: readonly AnswerNote[]): AnswerNote[] {
   return distinctBy(notes, digest);
 }
 

@@ -1,6 +1,6 @@
 import { distinctBy } from '../../base/distinct-by.js';
 import { Problem, throwProblem } from '../../base/problem.js';
-import { isEnforcedUnique, type Join, type Schema, type Table } from '../../sql/schema.js';
+import { isEnforcedUnique, type Join, listForeignKeys, type Schema, type Table } from '../../sql/schema.js';
 import type { TableModel } from '../model.js';
 import { requireColumn, requireTable } from '../schema-lookup.js';
 import { collectMistakes, type ModelLoadContext, parseColumnRef } from './load-context.js';
@@ -34,12 +34,10 @@ export function readJoins(declaredTables: readonly DeclaredTable[], loadContext:
 
 function foreignKeyJoins(schema: Schema, isUnique: UniqueKeyTest): Join[] {
   const tables = new Map(schema.tables.map((table) => [table.name, table]));
-  return schema.tables.flatMap((from) =>
-    from.foreignKeys.flatMap(({ columns, table, references }) => {
-      const to = tables.get(table);
-      return to ? [withCardinality({ from: from.name, columns, to: table, references }, from, to, isUnique)] : [];
-    }),
-  );
+  return listForeignKeys(schema).flatMap((join) => {
+    const [from, to] = [tables.get(join.from), tables.get(join.to)];
+    return from && to ? [withCardinality(join, from, to, isUnique)] : [];
+  });
 }
 
 function parseDeclaredJoin(
