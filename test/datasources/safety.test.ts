@@ -48,10 +48,11 @@ for (const engine of testEngines) {
         (error) => error,
       );
 
+    const countRunning = async () => (await db.raw(running[engine.name] ?? 'SELECT 0')).rows;
+
     /** With one place in the pool, the next statement runs only once the engine has let go of the last. */
-    async function expectRunning(count: number) {
-      const read = async () => (await db.raw(running[engine.name] ?? 'SELECT 0')).rows;
-      await expect.poll(read, { timeout: 20_000 }).toEqual([[String(count)]]);
+    async function expectEnded() {
+      await expect.poll(countRunning, { timeout: 5000 }).toEqual([['0']]);
     }
 
     /** `patient` statements are not held to the datasource's timeout. */
@@ -97,13 +98,13 @@ for (const engine of testEngines) {
         message: 'The query was stopped after 0.2 s.',
       });
       await patient('SELECT 1');
-      await expectRunning(0);
+      await expectEnded();
     });
 
     it.each([0, 150])('ends a query aborted after %i ms, with the reason given', async (ms) => {
       const signal = AbortSignal.timeout(ms);
       await expect(db.raw(endless, { signal })).rejects.toSatisfy((error) => error === signal.reason);
-      await expectRunning(0);
+      await expectEnded();
       await expect(db.raw('SELECT 1', { signal })).rejects.toBe(signal.reason);
     });
 
@@ -115,11 +116,11 @@ for (const engine of testEngines) {
         onTestFinished(() => driver.close().then(relay.close));
         const stop = new AbortController();
         const aborted = driver.query(unguardedSql(endless), { signal: stop.signal }).catch((error) => error);
-        await expectRunning(1);
+        await expect.poll(countRunning).toEqual([['1']]);
         relay.refuse(2);
         stop.abort();
         expect(await aborted).toBe(stop.signal.reason);
-        await expectRunning(0);
+        await expect.poll(countRunning).toEqual([['0']]);
       },
     );
 
@@ -183,7 +184,7 @@ for (const engine of testEngines) {
         await query('SELECT 1');`;
       const { stdout } = await promisify(execFile)(process.execPath, ['--input-type=module', '-e', script, db.url]);
       expect(stdout).toBe('stopped\nstopped\n');
-      await expectRunning(0);
+      await expectEnded();
     });
   });
 }
